@@ -1,0 +1,178 @@
+package report
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+// decoder turns payloads into records, and checks them so that no user of a
+// record has to.
+type decoder struct {
+	frames     []*Frame
+	frameBytes int
+}
+
+var (
+	errDangling    = errors.New("it refers to something that is not defined")
+	errImplausible = errors.New("it holds an impossible time or count")
+)
+
+// decode returns nil for a record that only adds to the decoder's state.
+func (d *decoder) decode(t recordType, payload []byte) (Body, error) {
+	switch t {
+	case typeRun:
+		run := new(Run)
+		return run, json.Unmarshal(payload, run)
+	case typeLag:
+		return d.lag(payload)
+	case typeUsage:
+		return d.usage(payload)
+	case typeExit:
+		exit := new(Exit)
+		return exit, json.Unmarshal(payload, exit)
+	default:
+		return nil, d.define(payload)
+	}
+}
+
+func (d *decoder) define(payload []byte) error {
+	var frames []*Frame
+	if err := json.Unmarshal(payload, &frames); err != nil {
+		return err
+	}
+	if slices.Contains(frames, nil) {
+		return errDangling
+	}
+	d.frames = append(d.frames, frames...)
+	if d.frameBytes += len(payload); len(d.frames) > maxFrames || d.frameBytes > maxFrameBytes {
+		return fmt.Errorf("the file's frames are over the limit of %d, or %d MB", maxFrames, maxFrameBytes>>20)
+	}
+	return nil
+}
+
+func (d *decoder) lag(payload []byte) (*Lag, error) {
+	lag := new(Lag)
+	wire := wireLag{Lag: lag}
+	if err := json.Unmarshal(payload, &wire); err != nil {
+		return nil, err
+	}
+	if !lag.valid() {
+		return nil, errImplausible
+	}
+	t, err := d.tables(wire.wireTables)
+	if err != nil {
+		return nil, err
+	}
+	if wire.PostedFrom >= uint64(len(t.stacks)) {
+		return nil, errDangling
+	}
+	lag.PostedFrom = t.stacks[wire.PostedFrom]
+	lag.Samples, err = t.samples(wire.Samples)
+	return lag, err
+}
+
+func (l *Lag) valid() bool {
+	depth := -1
+	for _, m := range l.Landmarks {
+		if m.Depth < 0 || m.Depth > depth+1 || !plausible(m.First, m.Last, m.Inclusive, m.Exclusive) {
+			return false
+		}
+		depth = m.Depth
+	}
+	if b := l.Backlog; b != nil && (b.Posts < 0 || !plausible(b.Span, b.Busy)) {
+		return false
+	}
+	return plausible(l.Start, l.Wait, l.Handling, l.Presentation)
+}
+
+func (d *decoder) usage(payload []byte) (*Usage, error) {
+	usage := new(Usage)
+	wire := wireUsage{Usage: usage}
+	if err := json.Unmarshal(payload, &wire); err != nil {
+		return nil, err
+	}
+	if !usage.valid() {
+		return nil, errImplausible
+	}
+	t, err := d.tables(wire.wireTables)
+	if err != nil {
+		return nil, err
+	}
+	for _, tree := range wire.Trees {
+		if tree.Baseline < 0 || tree.Baseline >= len(usage.Baselines) || tree.Octave < 0 || tree.Octave > OctaveOf(Buckets-1) {
+			return nil, errDangling
+		}
+		samples, err := t.samples(tree.Samples)
+		if err != nil {
+			return nil, err
+		}
+		baseline := &usage.Baselines[tree.Baseline]
+		baseline.Trees = append(baseline.Trees, FastTree{Octave: tree.Octave, Samples: samples})
+	}
+	return usage, nil
+}
+
+func (u *Usage) valid() bool {
+	return plausible(u.Start, u.End, u.Active) && u.Dropped >= 0 &&
+		!slices.ContainsFunc(u.Timings, func(t Timing) bool { return !t.Inclusive.valid() || !t.Exclusive.valid() }) &&
+		!slices.ContainsFunc(u.Baselines, func(b Baseline) bool { return !b.Latency.valid() })
+}
+
+// tables are a record's stacks and reasons, with position 0 standing for none.
+type tables struct {
+	stacks  []*Stack
+	reasons []string
+}
+
+func (d *decoder) tables(wire wireTables) (tables, error) {
+	count := len(wire.Stacks) / 2
+	t := tables{stacks: make([]*Stack, count+1), reasons: append([]string{""}, wire.Reasons...)}
+	nodes, depths := make([]Stack, count+1), make([]uint16, count+1)
+	for i := 1; i <= count; i++ {
+		back, frame := wire.Stacks[2*i-2], wire.Stacks[2*i-1]
+		if back >= uint64(i) || frame >= uint64(len(d.frames)) {
+			return t, errDangling
+		}
+		caller := 0
+		if back != 0 {
+			caller = i - int(back)
+		}
+		if depths[i] = depths[caller] + 1; depths[i] > MaxDepth {
+			return t, fmt.Errorf("a stack is over the limit of %d frames", MaxDepth)
+		}
+		nodes[i] = Stack{Frame: d.frames[frame], Caller: t.stacks[caller]}
+		t.stacks[i] = &nodes[i]
+	}
+	return t, nil
+}
+
+func (t tables) samples(wire varints) ([]Sample, error) {
+	const limit = uint64(maxMoment / time.Microsecond)
+	if len(wire)%sampleWidth != 0 {
+		return nil, errDangling
+	}
+	samples := slices.Grow([]Sample(nil), len(wire)/sampleWidth)
+	var at, total uint64
+	for row := range slices.Chunk(wire, sampleWidth) {
+		step, weight, count, state, reason, stack := row[0], row[1], row[2], row[3], row[4], row[5]
+		if reason >= uint64(len(t.reasons)) || stack >= uint64(len(t.stacks)) {
+			return nil, errDangling
+		}
+		if at, total = at+step, total+weight; max(step, at, weight, total) > limit || count > math.MaxInt32 || state > math.MaxUint8 {
+			return nil, errImplausible
+		}
+		samples = append(samples, Sample{
+			At:     time.Duration(at) * time.Microsecond,
+			Weight: time.Duration(weight) * time.Microsecond,
+			Count:  int(count),
+			State:  State(state),
+			Reason: t.reasons[reason],
+			Stack:  t.stacks[stack],
+		})
+	}
+	return samples, nil
+}

@@ -1,0 +1,165 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"compress/flate"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// The ways in which reading can fail.
+var (
+	ErrForeign = errors.New("not a lagmon report")
+	ErrNewer   = errors.New("written by a newer lagmon")
+	ErrCorrupt = errors.New("corrupt report")
+	// ErrTruncated ends a file that stops inside a record: the app is still
+	// writing it, or a copy was cut short. Every record before it is sound.
+	ErrTruncated = errors.New("report is cut short")
+)
+
+// Reader reads the records of one file.
+type Reader struct {
+	Header Header
+
+	in      *bufio.Reader
+	offset  int64
+	seq     uint32
+	sawRun  bool
+	decoder decoder
+
+	stored, payload bytes.Buffer
+	inflate         io.ReadCloser
+}
+
+// NewReader reads a file's header.
+func NewReader(in io.Reader) (*Reader, error) {
+	r := &Reader{in: bufio.NewReader(in), offset: int64(fileHeaderSize), inflate: flate.NewReader(nil)}
+	head, err := r.in.Peek(fileHeaderSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if !strings.HasPrefix(Magic, string(head[:min(len(head), len(Magic))])) {
+		if bytes.Contains(head, []byte("LAGMON")) && bytes.Contains(head, []byte("\x1a")) {
+			return nil, fmt.Errorf("%w: it was converted as text; send it again as a binary file or in a zip", ErrCorrupt)
+		}
+		return nil, ErrForeign
+	}
+	if len(head) < fileHeaderSize {
+		return nil, ErrTruncated
+	}
+	fields := head[len(Magic):]
+	if version := order.Uint16(fields); version > Version {
+		return nil, fmt.Errorf("%w (format %d, this one reads up to %d): upgrade lagmon", ErrNewer, version, Version)
+	}
+	if !sealed(head) {
+		return nil, fmt.Errorf("%w: the file's header fails its checksum", ErrCorrupt)
+	}
+	r.Header = Header{Install: ID(fields[2:]), Run: ID(fields[2+len(ID{}):])}
+	_, err = r.in.Discard(fileHeaderSize)
+	return r, err
+}
+
+// sealed reports whether a header ends in its own checksum.
+func sealed(head []byte) bool {
+	end := len(head) - 4
+	return checksum(head[:end]) == order.Uint32(head[end:])
+}
+
+// Next returns the next record of a known type, the first being a *Run. It
+// returns io.EOF after the last one. Any error ends the file.
+func (r *Reader) Next() (Record, error) {
+	for {
+		start := r.offset
+		t, err := r.readStored()
+		if err != nil {
+			return Record{}, err
+		}
+		if t < typeRun || t > typeExit {
+			continue
+		}
+		body, err := r.decode(t)
+		if err != nil {
+			return Record{}, corruptAt(start, err.Error())
+		}
+		if body != nil {
+			return Record{Seq: r.seq, Body: body}, nil
+		}
+	}
+}
+
+func corruptAt(offset int64, why string) error {
+	return fmt.Errorf("%w: record at byte %d: %s", ErrCorrupt, offset, why)
+}
+
+func (r *Reader) readStored() (recordType, error) {
+	var head [recordHeaderSize]byte
+	if _, err := io.ReadFull(r.in, head[:]); err != nil {
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			err = ErrTruncated
+		}
+		return 0, err
+	}
+	// After a power cut, file systems may show zeros where the tail was.
+	if !slices.ContainsFunc(head[:], func(b byte) bool { return b != 0 }) {
+		return 0, r.expectZeros()
+	}
+	size, seq := int64(order.Uint32(head[:])), order.Uint32(head[6:])
+	switch {
+	case !sealed(head[:]):
+		return 0, corruptAt(r.offset, "its header fails its checksum")
+	case size > maxPayload:
+		return 0, corruptAt(r.offset, errTooLarge.Error())
+	case seq <= r.seq:
+		return 0, corruptAt(r.offset, "it is out of sequence")
+	}
+	r.stored.Reset()
+	if _, err := io.CopyN(&r.stored, r.in, size); err != nil {
+		if errors.Is(err, io.EOF) {
+			err = ErrTruncated
+		}
+		return 0, err
+	}
+	if checksum(r.stored.Bytes()) != order.Uint32(head[10:]) {
+		return 0, corruptAt(r.offset, "it fails its checksum")
+	}
+	r.seq = seq
+	r.offset += recordHeaderSize + size
+	return recordType(order.Uint16(head[4:])), nil
+}
+
+func (r *Reader) expectZeros() error {
+	for {
+		b, err := r.in.ReadByte()
+		switch {
+		case errors.Is(err, io.EOF):
+			return ErrTruncated
+		case err != nil:
+			return err
+		case b != 0:
+			return corruptAt(r.offset, "it is overwritten with zeros")
+		}
+	}
+}
+
+var errTooLarge = fmt.Errorf("it is over the limit of %d MB", maxPayload>>20)
+
+func (r *Reader) decode(t recordType) (Body, error) {
+	if r.sawRun = r.sawRun || t == typeRun; !r.sawRun {
+		return nil, errors.New("it comes before the description of the run")
+	}
+	if err := r.inflate.(flate.Resetter).Reset(&r.stored, nil); err != nil {
+		return nil, err
+	}
+	r.payload.Reset()
+	if _, err := r.payload.ReadFrom(io.LimitReader(r.inflate, maxPayload+1)); err != nil {
+		return nil, err
+	}
+	if r.payload.Len() > maxPayload {
+		return nil, errTooLarge
+	}
+	return r.decoder.decode(t, r.payload.Bytes())
+}

@@ -1,0 +1,50 @@
+package report
+
+import "time"
+
+// Usage covers one stretch of a run. Stretches do not overlap, so the records
+// of a run add up.
+type Usage struct {
+	UI    int           `json:"ui,omitempty"`
+	Start time.Duration `json:"start"`
+	End   time.Duration `json:"end"`
+	// Active is the time in use: the gaps between inputs, each up to 30 s.
+	Active time.Duration `json:"active,omitempty"`
+	// Dropped counts the lags that the monitor had no room to record.
+	Dropped int `json:"dropped,omitempty"`
+
+	Timings   []Timing   `json:"timings,omitempty"`
+	Baselines []Baseline `json:"baselines,omitempty"`
+}
+
+// Timing counts every call of an episode or a listener, slow or fast.
+type Timing struct {
+	Source Source `json:"source"`
+	// Episode marks whole dispatches: each is counted in exactly one such
+	// Timing. Own marks the app's own callbacks. A posted function of the app's
+	// is both, and a toolkit's handler is neither.
+	Episode bool `json:"episode,omitempty"`
+	Own     bool `json:"own,omitempty"`
+
+	Inclusive Histogram `json:"inclusive"`
+	// Exclusive leaves out the landmarks nested inside.
+	Exclusive Histogram `json:"exclusive"`
+}
+
+// Baseline holds the fast episodes of one source. As in a lag, an input is
+// measured together with the paint that it caused, but without its wait.
+type Baseline struct {
+	Source Source `json:"source"`
+	// Latency counts the episodes, sampled or not. Lags are not in it.
+	Latency Histogram  `json:"latency"`
+	Trees   []FastTree `json:"-"`
+}
+
+// FastTree is the merged samples of the fast episodes in one latency bucket.
+// Samples are taken at a random phase, so weight divided by the number of
+// episodes in the bucket estimates the time of one episode without bias.
+type FastTree struct {
+	// Octave is the bucket; see OctaveOf.
+	Octave  int
+	Samples []Sample
+}
