@@ -1,0 +1,92 @@
+package issues
+
+import (
+	"time"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// App is one monitored program.
+type App struct {
+	Name string `json:"name"`
+	// Releases are listed oldest first.
+	Releases []Release `json:"releases"`
+}
+
+// Release is one version of an app, and how much it was used.
+type Release struct {
+	Name  string       `json:"name"`
+	Build report.Build `json:"build"`
+	Runs  int64        `json:"runs"`
+	Hours float64      `json:"hours"`
+}
+
+// ListenerProfile is the latency of everything that an app's UI ran.
+type ListenerProfile struct {
+	App string `json:"app"`
+	// Hours is the time in active use.
+	Hours float64 `json:"hours"`
+	// Listeners are ordered by their total inclusive time, largest first.
+	Listeners []Listener `json:"listeners"`
+	// Episodes is the distribution of all episodes.
+	Episodes report.Histogram `json:"episodes"`
+	// Longer has LongerThan for some round latencies, shortest first.
+	Longer []Rate `json:"longer"`
+	// Dropped counts the lags that the monitor had no room to record.
+	Dropped int64 `json:"dropped"`
+}
+
+// Listener is the latency of all calls of one listener, slow and fast.
+type Listener struct {
+	report.Source
+	// Own is true for the app's callbacks, and false for the toolkit's handlers.
+	Own       bool      `json:"own"`
+	Count     int64     `json:"count"`
+	Inclusive Quantiles `json:"inclusive"`
+	Exclusive Quantiles `json:"exclusive"`
+}
+
+// Quantiles summarise a distribution. All but Max are within 6%.
+type Quantiles struct {
+	P50   Millis `json:"p50_ms"`
+	P95   Millis `json:"p95_ms"`
+	Max   Millis `json:"max_ms"`
+	Total Millis `json:"total_ms"`
+}
+
+// QuantilesOf summarises a histogram.
+func QuantilesOf(h report.Histogram) Quantiles {
+	var total time.Duration
+	for bucket, n := range h.Counts {
+		total += time.Duration(n) * min(report.BucketMiddle(bucket), h.Max)
+	}
+	return Quantiles{MillisOf(h.Quantile(0.5)), MillisOf(h.Quantile(0.95)), MillisOf(h.Max), MillisOf(total)}
+}
+
+// Rate is how often episodes took longer than some latency.
+type Rate struct {
+	Than     Millis `json:"than_ms"`
+	Episodes int64  `json:"episodes"`
+	// PerHour is per hour of use, or 0 if none is recorded.
+	PerHour float64 `json:"per_hour"`
+}
+
+// LongerThan counts the episodes over a latency, to the nearest bucket.
+func (p *ListenerProfile) LongerThan(d time.Duration) Rate {
+	rate := Rate{Than: MillisOf(d)}
+	for bucket, n := range p.Episodes.Counts {
+		if p.Episodes.Max > d && (report.BucketMiddle(bucket) > d || bucket == report.BucketOf(p.Episodes.Max)) {
+			rate.Episodes += n
+		}
+	}
+	rate.PerHour = PerHour(rate.Episodes, p.Hours)
+	return rate
+}
+
+// PerHour divides a count by hours of use, and is 0 if there are none.
+func PerHour(count int64, hours float64) float64 {
+	if hours <= 0 {
+		return 0
+	}
+	return float64(count) / hours
+}
