@@ -2,6 +2,7 @@ package cct
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -79,6 +80,22 @@ func Decode(data []byte) (*Tree, error) {
 		return nil, ErrMalformed
 	}
 	return t, nil
+}
+
+// MarshalJSON writes the encoded tree as a string.
+func (t *Tree) MarshalJSON() ([]byte, error) { return json.Marshal(t.Encode()) }
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (t *Tree) UnmarshalJSON(text []byte) error {
+	var data []byte
+	if err := json.Unmarshal(text, &data); err != nil {
+		return err
+	}
+	decoded, err := Decode(data)
+	if err == nil {
+		*t = *decoded
+	}
+	return err
 }
 
 func decodeFrames(in *cursor, texts []string) []report.Frame {

@@ -151,6 +151,12 @@ func (t *Tree) Child(parent Node, frame FrameID) Node {
 	return *slot
 }
 
+// Grow makes room for a number of further nodes.
+func (t *Tree) Grow(nodes int) {
+	t.links, t.self = slices.Grow(t.links, nodes), slices.Grow(t.self, nodes)
+	t.children.rebuild(t.links, t.Len()+nodes)
+}
+
 // Charge adds to the own cost of a node.
 func (t *Tree) Charge(n Node, cost Cost) { t.self[n] = t.self[n].Plus(cost) }
 

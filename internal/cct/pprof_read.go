@@ -1,0 +1,146 @@
+package cct
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// MaxProfileSize is the most bytes that a profile may have once unpacked.
+const MaxProfileSize = 256 << 20
+
+// Nanoseconds is the unit of every profile that measures time.
+const Nanoseconds = "nanoseconds"
+
+// Profile is one kind of value from a pprof file.
+type Profile struct {
+	*Tree
+	// Type is as "cpu" or "alloc_space". Where Unit is not Nanoseconds, the
+	// tree's times are plain amounts of it.
+	Type, Unit string
+}
+
+// ReadProfile reads the values of one sample type, by default the profile's own
+// default.
+func ReadProfile(in io.Reader, sampleType string) (Profile, error) {
+	data, err := unpack(in)
+	if err != nil {
+		return Profile{}, err
+	}
+	p, err := profile.ParseData(data)
+	if err != nil {
+		return Profile{}, fmt.Errorf("not a pprof profile: %w", err)
+	}
+	return fromProfile(p, sampleType)
+}
+
+var gzipMagic = []byte{0x1f, 0x8b}
+
+func unpack(in io.Reader) ([]byte, error) {
+	buffered := bufio.NewReader(in)
+	in = buffered
+	if head, _ := buffered.Peek(len(gzipMagic)); bytes.Equal(head, gzipMagic) {
+		unzipped, err := gzip.NewReader(in)
+		if err != nil {
+			return nil, fmt.Errorf("damaged profile: %w", err)
+		}
+		in = unzipped
+	}
+	data, err := io.ReadAll(io.LimitReader(in, MaxProfileSize+1))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("cannot read the profile: %w", err)
+	case len(data) > MaxProfileSize:
+		return nil, fmt.Errorf("the profile is over the limit of %d MB unpacked", MaxProfileSize>>20)
+	case bytes.HasPrefix(data, gzipMagic): // the parser would unpack it without a limit
+		return nil, errors.New("the profile is compressed twice: gunzip it once")
+	}
+	return data, nil
+}
+
+var timeUnits = map[string]time.Duration{
+	Nanoseconds: 1, "microseconds": time.Microsecond, "milliseconds": time.Millisecond, "seconds": time.Second,
+}
+
+func fromProfile(p *profile.Profile, sampleType string) (Profile, error) {
+	if len(p.SampleType) == 0 {
+		return Profile{}, errors.New("the profile has no sample types")
+	}
+	value, err := p.SampleIndexByName(sampleType)
+	if err != nil {
+		return Profile{}, err
+	}
+	out := Profile{Tree: New(), Type: p.SampleType[value].Type, Unit: p.SampleType[value].Unit}
+	scale := time.Duration(1)
+	if unit, ok := timeUnits[out.Unit]; ok {
+		scale, out.Unit = unit, Nanoseconds
+	}
+	for _, comment := range p.Comments {
+		_, _ = fmt.Sscanf(comment, episodesComment, &out.Episodes) // other comments are not ours
+	}
+	count := slices.IndexFunc(p.SampleType, func(t *profile.ValueType) bool { return t.Type == "samples" })
+
+	frames := make(map[*profile.Location][]FrameID, len(p.Location))
+	for _, l := range p.Location {
+		frames[l] = out.internLocation(l)
+	}
+	for _, s := range p.Sample {
+		n, depth := Root, 0
+		for _, l := range slices.Backward(s.Location) {
+			for _, frame := range frames[l] {
+				if depth++; depth > report.MaxDepth {
+					return Profile{}, fmt.Errorf("a stack is over the limit of %d frames", report.MaxDepth)
+				}
+				n = out.Child(n, frame)
+			}
+		}
+		cost := Cost{Time: time.Duration(s.Value[value]) * scale}
+		if count >= 0 {
+			cost.Samples = max(s.Value[count], -s.Value[count])
+		}
+		out.Charge(n, cost)
+	}
+	out.children = childIndex{}
+	return out, nil
+}
+
+// internLocation returns a location's frames, outermost first.
+func (t *Tree) internLocation(l *profile.Location) []FrameID {
+	var frames []FrameID
+	for _, line := range slices.Backward(l.Line) {
+		if f := line.Function; f != nil && f.Name != "" {
+			frames = append(frames, t.Intern(report.Frame{
+				Function: f.Name, File: f.Filename, Line: int(line.Line), Inlined: len(frames) > 0, Origin: guessOrigin(f.Name),
+			}))
+		}
+	}
+	if frames == nil {
+		name := fmt.Sprintf("%#x", l.Address)
+		if l.Mapping != nil && l.Mapping.File != "" { // addresses differ from run to run
+			name = "[" + path.Base(l.Mapping.File) + "]"
+		}
+		frames = append(frames, t.Intern(report.Frame{Function: name, Origin: report.Std}))
+	}
+	return frames
+}
+
+// guessOrigin tells the standard library by the go command's rule, a first path
+// element without a dot. A profile does not say which of the rest is the app.
+func guessOrigin(function string) report.Origin {
+	first, _, _ := strings.Cut(PackageOf(function), "/")
+	if first == "" || first == "main" || strings.Contains(first, ".") {
+		return report.Library
+	}
+	return report.Std
+}
