@@ -1,0 +1,133 @@
+package latency
+
+import "github.com/lagmon/lagmon/internal/report"
+
+// episode is the open dispatch.
+type episode struct {
+	site  *Site
+	start int64
+	// wait is the time before start that no other lag accounts for.
+	wait int64
+	post Post
+	// firstNode is where its landmarks start in Tracker.nodes.
+	firstNode nodeID
+
+	// name is the landmark that names it: of the best rank, the longest.
+	name     markID
+	nameTime int64
+
+	// dirtied is the surfaces that an input has changed.
+	dirtied surfaces
+	// presents marks a paint that shows the pending interaction.
+	presents bool
+	// painted marks a start-up that has shown its first frame.
+	painted  bool
+	panicked bool
+}
+
+// Start-up is two episodes. A window that is up but not yet answering is a
+// stall like any other, so only the first has the longer threshold.
+var (
+	launchSite     = Site{Kind: report.Startup, Role: report.RoleEpisode, Name: "launch"}
+	beforeLoopSite = Site{Kind: report.Startup, Role: report.RoleEpisode, Name: "set-up after the first frame"}
+)
+
+func (t *Tracker) beginEpisode(now int64, site *Site, code uintptr) Token {
+	if t.interaction.pending() && now-t.loop.lastEnd > maxFrameGap {
+		t.closeInteraction()
+	}
+	t.usedNodes = 1
+	if t.interaction.pending() {
+		t.usedNodes = t.interaction.endNode
+	}
+	id := t.markOf(site, site, code, nil)
+	if id == 0 {
+		id = t.markOf(site, site, 0, nil)
+	}
+	t.episode = episode{site: site, start: now, firstNode: t.usedNodes, name: id}
+	if site.Kind == report.Input {
+		t.episode.wait = t.inputArrived(now)
+	}
+	t.open[0] = span{start: now, mark: id, node: t.newNode(id, now), namer: id}
+	t.depth = 1
+	if t.running.Load() != uint32(id) {
+		t.running.Store(uint32(id))
+	}
+	return 1
+}
+
+func (t *Tracker) offerName(id markID, inclusive int64) {
+	e := &t.episode
+	// Start-up calls many listeners in passing, and none of them names it.
+	if e.site.Kind == report.Startup && inclusive < t.threshold {
+		return
+	}
+	offered, held := t.marks.all[id].rank, t.marks.all[e.name].rank
+	if offered > held || offered == held && inclusive > e.nameTime {
+		e.name, e.nameTime = id, inclusive
+	}
+}
+
+// HeldInput turns the open posted episode into an input that the toolkit had
+// held back on purpose, such as a tap that might have been a double tap.
+func (t *Tracker) HeldInput(site *Site) {
+	if t.depth != 1 || t.episode.site.Kind != report.Posted {
+		return
+	}
+	id := t.markOf(site, site, 0, nil)
+	t.episode.site, t.episode.name, t.episode.post = site, id, Post{}
+	t.open[0].mark, t.open[0].namer = id, id
+	t.nodes[t.open[0].node].mark = id
+	t.running.Store(uint32(id))
+}
+
+// Panicking notes that a panic is unwinding the open episode.
+func (t *Tracker) Panicking() { t.episode.panicked = true }
+
+func (t *Tracker) thresholdOf(site *Site) int64 {
+	if site == &launchSite {
+		return int64(t.config.Build.StartupThreshold)
+	}
+	return t.threshold
+}
+
+func (t *Tracker) endEpisode(now int64) {
+	e := &t.episode
+	own := stretch{
+		from: e.start, to: now, wait: e.wait, handling: now - e.start,
+		name: e.name, postSite: e.post.site, sampled: t.sampler.End(),
+		lag: now-e.start >= t.thresholdOf(e.site), fatal: e.panicked,
+	}
+	t.loop.busy += own.handling
+	t.loop.lastEnd = now
+	if e.post.at != 0 {
+		t.notePost(&own)
+	}
+
+	switch {
+	case e.presents:
+		t.present(&own)
+	case e.site.Kind == report.Input && e.dirtied.any():
+		t.joinInput(&own)
+	default:
+		if t.interaction.pending() {
+			t.interrupt(&own)
+		}
+		t.publish(&own, e.firstNode, t.usedNodes)
+	}
+}
+
+// publish accounts for a finished stretch, whose landmarks are the given nodes.
+func (t *Tracker) publish(s *stretch, firstNode, endNode nodeID) {
+	if s.lag {
+		t.loop.explained = max(t.loop.explained, s.to)
+		t.out.sendLag(s, &t.nodes, firstNode, endNode)
+		return
+	}
+	if counts := t.marks.all[s.name].counts; counts != nil {
+		counts.fast.add(s.to - s.from)
+		if s.sampled {
+			t.out.sendFast(s)
+		}
+	}
+}

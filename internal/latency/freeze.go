@@ -1,0 +1,74 @@
+package latency
+
+import (
+	"time"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// Most lags end before freezeAfter, and are written only once.
+const freezeAfter = int64(400 * time.Millisecond)
+
+// freeze is the open episode that is on disk as fatal.
+type freeze struct {
+	stretch
+	rewriteAt int64
+}
+
+// openEpisode describes the open episode as far as another goroutine can. Its
+// to is the episode's own start, and all is zero if none is open.
+func (t *Tracker) openEpisode() stretch {
+	start := t.sampler.Episode()
+	open := stretch{from: start, to: start, name: markID(t.running.Load()), lag: true, fatal: true}
+	if t.marks.all[open.name].root.Kind == report.Posted {
+		open.postSite = postSiteID(t.runningPost.Load())
+	}
+	if t.joined.paint.Load() == start {
+		open.from, open.handling, open.name = t.joined.from.Load(), t.joined.handling.Load(), markID(t.joined.name.Load())
+	}
+	if start <= 0 || t.sampler.Episode() != start {
+		return stretch{}
+	}
+	return open
+}
+
+// watchFreeze keeps a long episode on disk while it lasts, in case the app is
+// killed. It reports whether it wrote one for the first time.
+func (r *Recorder) watchFreeze(now int64, open stretch, last bool) bool {
+	f := &r.freeze
+	if f.from != 0 && f.from != open.from {
+		// The episode is over, and no lag has come to supersede it. The Tracker
+		// is about to publish one, or has found that there is none.
+		if last || f.rewriteAt == 0 {
+			r.settleFreeze()
+		}
+		f.rewriteAt = 0
+	}
+	if open.from == 0 || open.to < r.lagEnd {
+		return false
+	}
+	age, threshold := now-open.to, r.tracker.thresholdOf(r.tracker.marks.all[open.name].root)
+	if age < threshold || !last && (age < freezeAfter || f.from == open.from && now < f.rewriteAt) {
+		return false
+	}
+	first := f.from != open.from
+	if first && f.from != 0 {
+		r.settleFreeze()
+	}
+	if open.to == open.from {
+		open.handling = age
+	}
+	open.to = now
+	*f = freeze{stretch: open, rewriteAt: now + max(freezeAfter, age/8)}
+	r.write(r.lagOf(&open))
+	return first
+}
+
+// settleFreeze takes back the claim that the app never returned.
+func (r *Recorder) settleFreeze() {
+	lag := r.lagOf(&r.freeze.stretch)
+	lag.Fatal = false
+	lag.Withdrawn = r.tracker.marks.all[r.freeze.name].root == &launchSite
+	r.write(lag)
+	r.freeze = freeze{}
+}

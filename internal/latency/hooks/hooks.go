@@ -1,0 +1,131 @@
+// Package hooks joins the monitor's parts inside a woven app. The weaver makes
+// the app's main package import it, and woven toolkit code calls the functions
+// in this file through go:linkname. Their signatures are repeated in the
+// weaver's glue.
+package hooks
+
+import (
+	"reflect"
+
+	"github.com/lagmon/lagmon/internal/latency"
+	"github.com/lagmon/lagmon/internal/latency/probe"
+)
+
+// tracker is nil while the monitor is off.
+var tracker *latency.Tracker
+
+// watching guards every hook that touches the Tracker: apps do call widgets
+// from other goroutines.
+func watching() bool { return probe.OnUI() && tracker != nil }
+
+// Begin opens an episode or a landmark. Only the type of widget is used.
+func Begin(site *latency.Site, code uintptr, widget any) latency.Token {
+	if !watching() || !tracker.Listening(site) {
+		return 0
+	}
+	return tracker.Begin(probe.Now(), site, code, reflect.TypeOf(widget))
+}
+
+// BeginPaint opens the painting of a surface.
+func BeginPaint(site *latency.Site, surface latency.Surface) latency.Token {
+	if !watching() {
+		return 0
+	}
+	return tracker.BeginPaint(probe.Now(), site, surface)
+}
+
+// BeginPosted opens the episode of a posted function.
+func BeginPosted(site *latency.Site, code uintptr, post latency.Post) latency.Token {
+	if !watching() {
+		return 0
+	}
+	return tracker.BeginPosted(probe.Now(), site, code, post)
+}
+
+// End closes what a Begin function opened.
+func End(token latency.Token) {
+	if token == 0 {
+		return
+	}
+	if token == 1 && probe.Panicking() {
+		tracker.Panicking()
+	}
+	tracker.End(probe.Now(), token)
+}
+
+// NewPost notes when and where a function is posted, on any goroutine.
+func NewPost() latency.Post {
+	t := sharedTracker.Load()
+	if t == nil {
+		return latency.Post{}
+	}
+	var stack latency.PostStack
+	probe.Callers(stack[:])
+	return t.NewPost(probe.Now(), &stack)
+}
+
+// HeldInput turns the open posted episode into an input.
+func HeldInput(site *latency.Site) {
+	if watching() {
+		tracker.HeldInput(site)
+	}
+}
+
+// Dirty says that a surface needs painting.
+func Dirty(surface latency.Surface) {
+	if watching() {
+		tracker.Dirty(surface)
+	}
+}
+
+// LoopBegins ends start-up.
+func LoopBegins() {
+	if watching() {
+		tracker.LoopBegins(probe.Now())
+	}
+}
+
+// LoopEnds closes what the event loop leaves open when it returns or panics.
+func LoopEnds() { finish(probe.Panicking()) }
+
+func finish(panicking bool) {
+	if watching() {
+		if panicking {
+			tracker.Panicking()
+		}
+		tracker.Finish(probe.Now())
+	}
+}
+
+// PollBegins says that the loop is asking the OS for input.
+func PollBegins() {
+	if watching() {
+		tracker.PollBegins(probe.Now())
+	}
+}
+
+// PollEnds says that the OS has no more input.
+func PollEnds() {
+	if watching() {
+		tracker.PollEnds(probe.Now())
+	}
+}
+
+// FrameDone ends a turn of the loop. queued says whether posts are waiting.
+func FrameDone(queued bool) {
+	if watching() {
+		tracker.FrameDone(queued)
+	}
+}
+
+// Screen says how a window is shown.
+func Screen(scale float32, wayland bool) {
+	seen := screen{scale: scale, wayland: wayland}
+	if watching() && seen != lastScreen {
+		lastScreen = seen
+		select {
+		case screens <- seen:
+		default:
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package hooks
+
+import (
+	"encoding/json"
+	"sync/atomic"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/latency"
+	"github.com/lagmon/lagmon/internal/latency/probe"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// configJSON is a latency.Config, set by the linker.
+var configJSON string
+
+// exitPatience bounds how long the last write may delay the app's exit.
+const exitPatience = 45 * time.Millisecond
+
+var (
+	// sharedTracker is tracker for other goroutines, which may be running
+	// before this package is initialised.
+	sharedTracker atomic.Pointer[latency.Tracker]
+
+	lastScreen screen
+	screens    = make(chan screen, 4)
+
+	exits   = make(chan bool, 1) // whether by a panic
+	stopped = make(chan struct{})
+	crashed atomic.Bool
+)
+
+func init() {
+	config := new(latency.Config)
+	if probe.Started == 0 || json.Unmarshal([]byte(configJSON), config) != nil {
+		probe.Stop()
+		return
+	}
+	tracker = latency.NewTracker(config, new(wovenSampler), probe.Started)
+	sharedTracker.Store(tracker)
+	probe.OnExit(exit)
+	go record(config, tracker)
+}
+
+// record is the monitor's one lasting goroutine. It does all the I/O.
+func record(config *latency.Config, t *latency.Tracker) {
+	defer close(stopped)
+	defer func() {
+		if recover() != nil { // a fault of the monitor's only switches it off
+			probe.Stop()
+		}
+	}()
+
+	run := report.Run{
+		Started: time.Now().Add(time.Duration(probe.Started - probe.Now())).UTC(),
+		Build:   config.Build,
+		System:  basicSystem(),
+	}
+	spool := report.OpenSpool(report.SpoolDir(config.Build.App), config.SpoolLimit, &run)
+	recorder := latency.NewRecorder(t, probe.Started, spool.Write)
+
+	hardwares := make(chan hardware, 1)
+	go readHardware(hardwares)
+	ticker := time.NewTicker(latency.DrainInterval)
+	for {
+		select {
+		case h := <-hardwares:
+			h.describe(&run.System)
+			spool.RunChanged()
+		case s := <-screens:
+			s.describe(&run.System)
+			spool.RunChanged()
+		case <-ticker.C:
+			recorder.Drain(probe.Now())
+		case panicked := <-exits:
+			for len(screens) > 0 {
+				(<-screens).describe(&run.System)
+				spool.RunChanged()
+			}
+			recorder.Close(probe.Now(), panicked)
+			return
+		}
+	}
+}
+
+// exit runs on the goroutine that is ending the process.
+func exit(panicked bool) {
+	if panicked {
+		crashed.Store(true)
+	}
+	finish(panicked)
+	select {
+	case exits <- panicked:
+	default:
+	}
+	select {
+	case <-stopped:
+	case <-time.After(exitPatience):
+	}
+	// Unwatched, a panic that came first would have ended the process by now,
+	// with its message and its exit code. Let it.
+	if !panicked && crashed.Load() {
+		time.Sleep(time.Second)
+	}
+}

@@ -1,0 +1,93 @@
+// Package probe is the monitor's door to the sampler in the _runtime folder,
+// which is woven into package runtime. It links only in a woven program.
+//
+// It imports nothing that needs initialising, so it is initialised ahead of
+// the app's packages, and their init functions are sampled too.
+package probe
+
+import _ "unsafe" // for go:linkname
+
+// MaxDepth is the most physical frames that a sample holds. A deeper stack
+// loses its outermost ones.
+const MaxDepth = 512
+
+// Started is when the process began, or 0 if the monitor is switched off.
+var Started int64
+
+func init() {
+	setting := []byte(getenv("LAGMON"))
+	for i := range setting {
+		setting[i] |= 'a' - 'A'
+	}
+	if s := string(setting); s != "off" && s != "0" && s != "false" {
+		Started = watch()
+	}
+}
+
+//go:linkname getenv runtime.lagmonGetenv
+func getenv(key string) string
+
+//go:linkname watch runtime.lagmonWatch
+func watch() (started int64)
+
+// Stop parks the sampler for good.
+//
+//go:linkname Stop runtime.lagmonStop
+func Stop()
+
+// Now reads the monotonic clock, in nanoseconds.
+//
+//go:linkname Now runtime.nanotime
+func Now() int64
+
+// OnUI reports whether the caller is the UI goroutine.
+//
+//go:linkname OnUI runtime.lagmonOnUI
+func OnUI() bool
+
+// Panicking reports whether a panic is unwinding the caller's stack.
+//
+//go:linkname Panicking runtime.lagmonPanicking
+func Panicking() bool
+
+// OnExit sets the function to run on the goroutine that ends the process.
+//
+//go:linkname OnExit runtime.lagmonOnExit
+func OnExit(hook func(panicked bool))
+
+// Begin starts sampling an episode.
+//
+//go:linkname Begin runtime.lagmonBegin
+func Begin(now int64)
+
+// End stops sampling, and reports whether the episode got a sample.
+//
+//go:linkname End runtime.lagmonEnd
+func End() (sampled bool)
+
+// Episode returns the start of the open episode, or a negative number.
+//
+//go:linkname Episode runtime.lagmonEpisode
+func Episode() int64
+
+// Next takes the oldest sample, or returns depth -1. Its stack is
+// pcs[:depth], outermost first; pcs[:shared] is kept from the previous call.
+//
+//go:linkname Next runtime.lagmonNext
+func Next(pcs *[MaxDepth]uintptr) (at, weight int64, ticks uint32, state uint8, reason string, shared, depth int)
+
+// Frames visits the calls at pc, innermost first.
+//
+//go:linkname Frames runtime.lagmonFrames
+func Frames(pc uintptr, visit func(function, file string, line int, inlined bool))
+
+// Func names the function whose code starts at pc.
+//
+//go:linkname Func runtime.lagmonFunc
+func Func(pc uintptr) (name, file string)
+
+// Callers fills pcs with the calls above its caller, innermost first.
+//
+//go:linkname Callers runtime.lagmonCallers
+//go:noescape
+func Callers(pcs []uintptr)

@@ -1,0 +1,105 @@
+package latency
+
+import (
+	"slices"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// maxRemembered bounds each of the symbolizer's tables. Forgetting costs only
+// time, and some sharing in the next record.
+const maxRemembered = 4096
+
+// symbolizer turns PCs into stacks that share their frames and callers.
+type symbolizer struct {
+	config  *Config
+	sampler Sampler
+
+	atPC   map[uintptr][]*report.Frame // outermost first
+	frames map[report.Frame]*report.Frame
+	stacks map[report.Stack]*report.Stack
+	// path holds the previous sample's stack at each of its PCs.
+	path      []step
+	truncated bool
+}
+
+type step struct {
+	stack *report.Stack
+	// inMonitor hides lagmon's own frames and all that they call.
+	inMonitor bool
+}
+
+func (s *symbolizer) forgetIfFull() {
+	if s.atPC == nil || len(s.atPC) > maxRemembered {
+		s.atPC, s.frames = map[uintptr][]*report.Frame{}, map[report.Frame]*report.Frame{}
+	}
+	if s.stacks == nil || len(s.stacks) > maxRemembered {
+		s.stacks = map[report.Stack]*report.Stack{}
+	}
+}
+
+// sampleStack must see every sample, in order.
+func (s *symbolizer) sampleStack(raw RawSample) *report.Stack {
+	s.forgetIfFull()
+	if raw.Truncated != s.truncated {
+		raw.Shared, s.truncated = 0, raw.Truncated
+	}
+	s.path = s.path[:raw.Shared]
+	var at step
+	if raw.Shared > 0 {
+		at = s.path[raw.Shared-1]
+	} else if raw.Truncated {
+		at.stack = s.call(nil, report.Truncated)
+	}
+	for _, pc := range raw.PCs[raw.Shared:] {
+		at = s.descend(at, pc)
+		s.path = append(s.path, at)
+	}
+	return at.stack
+}
+
+func (s *symbolizer) postStack(pcs PostStack) *report.Stack {
+	s.forgetIfFull()
+	var at step
+	for _, pc := range slices.Backward(pcs[:]) {
+		at = s.descend(at, pc)
+	}
+	return at.stack
+}
+
+func (s *symbolizer) descend(at step, pc uintptr) step {
+	for _, frame := range s.framesAt(pc) {
+		if at.inMonitor = at.inMonitor || frame.Origin == Monitor; !at.inMonitor {
+			at.stack = s.call(at.stack, frame)
+		}
+	}
+	return at
+}
+
+func (s *symbolizer) call(caller *report.Stack, frame *report.Frame) *report.Stack {
+	return intern(s.stacks, report.Stack{Frame: frame, Caller: caller})
+}
+
+func (s *symbolizer) framesAt(pc uintptr) []*report.Frame {
+	frames, ok := s.atPC[pc]
+	if !ok {
+		s.sampler.Frames(pc, func(function, file string, line int, inlined bool) {
+			if function != "runtime.goexit" { // the root of every goroutine says nothing
+				frames = append(frames, intern(s.frames, s.config.frame(function, file, line, inlined)))
+			}
+		})
+		slices.Reverse(frames)
+		s.atPC[pc] = frames
+	}
+	return frames
+}
+
+func intern[T comparable](table map[T]*T, value T) *T {
+	shared, ok := table[value]
+	if !ok {
+		shared = new(T)
+		*shared = value
+		table[value] = shared
+	}
+	return shared
+}
