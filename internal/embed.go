@@ -1,0 +1,11 @@
+// Package internal carries the source that lagmon weaves into apps, so that the
+// binary needs no checkout. It sits here because go:embed cannot reach upwards.
+package internal
+
+import "embed"
+
+// Source holds the packages that run inside an app, and the sampler's files
+// for package runtime.
+//
+//go:embed report/*.go latency/*.go latency/hooks/*.go latency/probe/*.go latency/probe/_runtime/*.go
+var Source embed.FS

@@ -1,0 +1,175 @@
+// Package weave builds an app with the monitor inside, and leaves its source
+// and its module as they are. It runs the ordinary go build with lagmon as the
+// -toolexec wrapper, which rewrites the toolkit and the runtime as they are
+// compiled, and links in the agent.
+package weave
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/latency"
+	"github.com/lagmon/lagmon/internal/report"
+	"github.com/lagmon/lagmon/internal/weave/rewrite"
+)
+
+// What counts as a lag, unless the build says otherwise.
+const (
+	DefaultThreshold        = 100 * time.Millisecond
+	DefaultStartupThreshold = time.Second
+)
+
+// Options describe a build. Zero values stand for the defaults.
+type Options struct {
+	// Dir is where the go command runs, and Env adds to its environment.
+	Dir string
+	Env []string
+	// Packages is one main package, or its files, as go build takes them.
+	Packages []string
+	Flags    []Flag
+	// Output is a file, or a folder if it exists or ends in a slash.
+	Output string
+
+	App, Release                string
+	Threshold, StartupThreshold time.Duration
+	SpoolLimit                  int64
+	Toolkit                     *Toolkit
+
+	// Log takes the go command's messages.
+	Log io.Writer
+	// Progress is told of each package as it is compiled. Packages found in the
+	// build cache are not, so done may never reach total.
+	Progress func(done, total int, pkg string)
+}
+
+// Build makes a monitored binary, and returns the app's name. The running
+// program must call RunTool at its start.
+func Build(ctx context.Context, o Options) (appName string, err error) {
+	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
+		return "", err
+	}
+	g := goCommand{path: "go", dir: o.Dir, env: o.Env, log: o.Log}
+	env, err := g.readEnv(ctx)
+	if err != nil {
+		return "", err
+	}
+	fs, err := parseGOFLAGS(env.GOFLAGS)
+	if err != nil {
+		return "", fmt.Errorf("GOFLAGS: %w", err)
+	}
+	fs = append(fs, o.Flags...)
+	if mode := fs.last("buildmode"); !slices.Contains([]string{"", "default", "exe", "pie"}, mode) {
+		return "", fmt.Errorf("cannot monitor -buildmode=%s; lagmon supports exe and pie", mode)
+	}
+	if err := checkRuntime(env); err != nil {
+		return "", err
+	}
+	a, err := loadApp(ctx, g, fs, o.Packages, cmp.Or(o.Toolkit, Fyne))
+	if err != nil {
+		return "", err
+	}
+
+	work, err := os.MkdirTemp("", "lagmon-build-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(work)
+	b := &builder{Options: o, env: env, flags: fs, app: a, planFile: filepath.Join(work, "plan.json")}
+	return cmp.Or(o.App, a.main.ImportPath), b.build(ctx, g)
+}
+
+type builder struct {
+	Options
+	env      goEnv
+	flags    flags
+	app      *app
+	planFile string
+}
+
+func (b *builder) build(ctx context.Context, g goCommand) error {
+	p, err := newPlan(b.app, b.env, b.flags.last("toolexec"))
+	if err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	wrapper, err := joinQuoted(self, toolArg, b.planFile)
+	if err != nil {
+		return err
+	}
+	weaving := flags{{"toolexec", wrapper}, {"v", "true"}}
+	progress := newProgressLog(b.Log, b.app.packages, b.flags.on("v"), b.Progress)
+	defer progress.flush()
+	g.log = progress
+
+	// The app's own toolchain, cut off from the app's module and workspace.
+	agentGo := g
+	agentGo.path = filepath.Join(b.env.GOROOT, "bin", "go")
+	agentGo.env = slices.Concat(g.env, []string{"GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-buildvcs=false"})
+	if agentGo.dir, err = stageAgent(ctx, agentGo, b.env); err != nil {
+		return err
+	}
+	if err := p.save(b.planFile); err != nil {
+		return err
+	}
+	exporting := slices.Concat(agentFlags(b.flags, b.Dir, b.app.main), weaving, flags{{"export", "true"}})
+	compiled, err := agentGo.listDeps(ctx, exporting, rewrite.Hooks)
+	if err != nil {
+		return err
+	}
+
+	p.Config, p.Archives = b.config(ctx, agentGo.dir), map[string]string{}
+	settings, err := json.Marshal(p.Config)
+	if err != nil {
+		return err
+	}
+	linked := map[string][]byte{"": settings}
+	for _, pkg := range compiled {
+		if pkg.Export != "" {
+			p.Archives[pkg.ImportPath], linked[pkg.ImportPath] = pkg.Export, []byte(pkg.BuildID)
+		}
+	}
+	stamp(&p.Config.Build, time.Now())
+	if err := p.save(b.planFile); err != nil {
+		return err
+	}
+	// The go command cannot see the agent or its settings. Tags are in the cache
+	// key of the main package alone, so this one redoes just that and the link.
+	tags := Flag{"tags", strings.Join(append(b.flags.tags(), "lagmon."+digest(linked)), ",")}
+	building := slices.Concat(b.Flags, weaving, flags{tags, {"o", b.Output}})
+	_, err = g.output(ctx, slices.Concat([]string{"build"}, flags(building).args(), b.Packages)...)
+	return err
+}
+
+func (b *builder) config(ctx context.Context, agentDir string) latency.Config {
+	main := b.app.main
+	build := report.Build{
+		App: cmp.Or(b.App, main.ImportPath), Release: b.Release, Package: main.ImportPath,
+		Go: b.env.GOVERSION, Toolkit: b.app.toolkitModule(), Modules: b.app.moduleList(), Tags: b.flags.tags(),
+		Threshold: cmp.Or(b.Threshold, DefaultThreshold),
+	}
+	build.StartupThreshold = cmp.Or(b.StartupThreshold, max(DefaultStartupThreshold, build.Threshold))
+	if main.Module != nil {
+		build.Module = main.Module.Path
+	}
+	for _, sanitizer := range []string{"race", "msan", "asan"} {
+		if b.flags.on(sanitizer) {
+			build.Tags = append(build.Tags, sanitizer)
+		}
+	}
+	identify(ctx, main, &build)
+	return latency.Config{
+		Build: build, SpoolLimit: cmp.Or(b.SpoolLimit, report.DefaultSpoolLimit),
+		Roots: b.app.roots(b.env.GOROOT, agentDir, b.flags.on("trimpath")),
+	}
+}

@@ -1,0 +1,121 @@
+package weave
+
+import (
+	"github.com/lagmon/lagmon/internal/report"
+	"github.com/lagmon/lagmon/internal/weave/rewrite"
+)
+
+const fyneModule = "fyne.io/fyne/v2"
+
+// Fyne has run all callbacks on the main goroutine since 2.6.
+var Fyne = &Toolkit{
+	Name: "Fyne", Module: fyneModule, Oldest: "v2.6.0", Supported: "Fyne 2.6 and 2.7",
+	Loop:        fyneDriver.Package,
+	LoopMissing: "it must import " + fyneModule + "/app, and be built for the desktop, without the tags ci and mobile",
+	Rules: []rewrite.Rules{
+		fyneDriver,
+		{
+			Package: fyneModule + "/internal/driver/common",
+			Entries: []rewrite.Entry{
+				{In: "(*Canvas).SetDirty", Hook: rewrite.Hook{Before: "lagmonDirty(lagmonSurface(c))"}},
+				{In: "(*Canvas).EnsureMinSize", Hook: landmark(report.RoleLayout, "measure", "nil")},
+				{In: "(*Canvas).FreeDirtyTextures", Hook: landmark(report.RolePaint, "free textures", "nil")},
+			},
+		},
+		{
+			Package: fyneModule + "/internal/animation",
+			// The runner skips this function while nothing is animated.
+			Entries:   []rewrite.Entry{{In: "(*Runner).runOneFrame", Hook: rewrite.Hook{Site: episode(report.Animation, "animation")}}},
+			Callbacks: &rewrite.Callbacks{},
+		},
+		{
+			Package: fyneModule,
+			Entries: []rewrite.Entry{{In: "(*Container).Refresh", Hook: landmark(report.RoleRefresh, "refresh", "c")}},
+			Calls: []rewrite.Call{
+				{In: "(*Container).layout", Callee: "c.Layout.Layout", Hook: landmark(report.RoleLayout, "layout", "c.Layout")},
+			},
+			Callbacks: &rewrite.Callbacks{},
+		},
+		{
+			Package: fyneModule + "/widget",
+			Calls:   fyneWidgetCalls("BaseWidget"),
+			Callbacks: &rewrite.Callbacks{
+				Queries: []string{"Validator", "CreateItem", "CreateCell", "CreateHeader", "CreateNode"},
+				Owner:   "lagmonOutermost($receiver)",
+			},
+			Glue: `import "fyne.io/fyne/v2"
+
+// lagmonOutermost returns the custom widget that extends w, if there is one.
+func lagmonOutermost(w any) any {
+	if base, ok := w.(interface{ super() fyne.Widget }); ok && base.super() != nil {
+		return base.super()
+	}
+	return w
+}`,
+		},
+		{Package: fyneModule + "/internal/widget", Calls: fyneWidgetCalls("Base"), Callbacks: &rewrite.Callbacks{}},
+		{Package: fyneModule + "/internal/painter/gl", Callbacks: &rewrite.Callbacks{Queries: []string{"Generator"}}},
+		{Package: fyneModule + "/internal/app", Handlers: []string{"FocusGained", "FocusLost"}},
+		{Package: fyneModule + "/data/binding", Handlers: []string{"DataChanged"}, Callbacks: &rewrite.Callbacks{}},
+		{Package: fyneModule + "/container", Callbacks: &rewrite.Callbacks{Queries: []string{"CreateTab"}}},
+		{Package: fyneModule + "/dialog", Callbacks: &rewrite.Callbacks{}},
+		{Package: fyneModule + "/canvas", Callbacks: &rewrite.Callbacks{}},
+		{Package: fyneModule + "/app", Callbacks: &rewrite.Callbacks{}},
+	},
+}
+
+func fyneWidgetCalls(base string) []rewrite.Call {
+	return []rewrite.Call{
+		{In: "(*" + base + ").Resize", Callee: "Layout", Hook: landmark(report.RoleLayout, "layout", "impl")},
+		{In: "(*" + base + ").Refresh", Callee: "Refresh", Hook: landmark(report.RoleRefresh, "refresh", "impl")},
+	}
+}
+
+const (
+	fyneLoop       = "(*gLDriver).runGL"
+	fyneBeginPaint = "lagmonBeginPaint($site, lagmonSurface(&w.canvas.Canvas))"
+)
+
+var fyneDriver = rewrite.Rules{
+	Package: fyneModule + "/internal/driver/glfw",
+	Entries: []rewrite.Entry{
+		input("(*window).processMouseClicked", "click"),
+		input("(*window).processMouseScrolled", "scroll"),
+		input("(*window).processKeyPressed", "key"),
+		input("(*window).processCharInput", "key"),
+		input("(*window).processClosed", "close"),
+		passiveInput("(*window).processMouseMoved", "pointer move"),
+		passiveInput("(*window).processFocused", "focus"),
+		passiveInput("(*window).processResized", "resize"),
+		passiveInput("(*window).processMoved", "window move"),
+		{In: "(*window).waitForDoubleTapEnded", Hook: rewrite.Hook{Site: episode(report.Input, "click"), Before: "lagmonHeldInput($site)"}},
+		// Showing or resizing a window paints it there and then.
+		{In: "(*gLDriver).repaintWindow", Hook: rewrite.Hook{
+			Site: rewrite.Site{Kind: report.Paint, Role: report.RolePaint, Name: "repaint"}, Before: "lagmonWindow(w)", Begin: fyneBeginPaint,
+		}},
+		{In: "(*glCanvas).paint", Hook: landmark(report.RolePaint, "draw", "nil")},
+	},
+	Calls: []rewrite.Call{
+		{In: fyneLoop, Callee: "time.NewTicker", Hook: rewrite.Hook{Before: "lagmonLoopBegins(); defer lagmonLoopEnds()"}},
+		{In: fyneLoop, Callee: "f.f", Hook: rewrite.Hook{
+			Site: episode(report.Posted, "post"), Begin: "lagmonBeginPosted($site, lagmonCode(f.f), f.lagmonPost)",
+		}},
+		{In: fyneLoop, Callee: "d.pollEvents", Hook: rewrite.Hook{Before: "lagmonPollBegins()", After: "lagmonPollEnds()"}},
+		{In: fyneLoop, Callee: "w.fitContent", Hook: rewrite.Hook{Site: episode(report.Paint, "layout")}},
+		{In: fyneLoop, Callee: "d.drawSingleFrame", Hook: rewrite.Hook{After: "lagmonFrameDone(len(funcQueue.Out()) > 0)"}},
+		{In: "(*gLDriver).drawSingleFrame", Callee: "w.RunWithContext", Hook: rewrite.Hook{Site: episode(report.Paint, "paint"), Begin: fyneBeginPaint}},
+		{In: "(*gLDriver).repaintWindow", Callee: "view.SwapBuffers", Hook: landmark(report.RolePaint, "swap buffers", "nil")},
+		{In: "(*window).SetOnDropped", Callee: "dropped", Hook: rewrite.Hook{
+			Site: episode(report.Input, "drop"), Begin: "lagmonBegin($site, lagmonCode(dropped), nil)",
+		}},
+	},
+	Queue: "funcData",
+	Handlers: []string{
+		"Tapped", "TappedSecondary", "DoubleTapped", "MouseDown", "MouseUp", "MouseIn", "MouseOut", "MouseMoved",
+		"Dragged", "DragEnd", "Scrolled", "TypedRune", "TypedKey", "TypedShortcut", "KeyDown", "KeyUp",
+	},
+	Callbacks: &rewrite.Callbacks{},
+	Glue: `import "fyne.io/fyne/v2/internal/build"
+
+func lagmonWindow(w *window) { lagmonScreen(w.canvas.scale*w.canvas.texScale, build.IsWayland) }`,
+}

@@ -1,0 +1,56 @@
+package weave
+
+import (
+	"fmt"
+	"go/version"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/lagmon/lagmon/internal"
+	"github.com/lagmon/lagmon/internal/weave/rewrite"
+)
+
+// The sampler reaches into the runtime, so it is woven only where it has been
+// checked against the runtime's source.
+var (
+	supportedGo      = []string{"go1.26", "go1.27"}
+	supportedSystems = []string{"linux", "darwin"}
+)
+
+const supportedGoText = "Go 1.26 and 1.27"
+
+func checkRuntime(env goEnv) error {
+	if !slices.Contains(supportedGo, version.Lang(env.GOVERSION)) {
+		return fmt.Errorf("the app builds with %s, and lagmon supports %s; set GOTOOLCHAIN to one of those", env.GOVERSION, supportedGoText)
+	}
+	if !slices.Contains(supportedSystems, env.GOOS) {
+		return fmt.Errorf("cannot monitor an app built for %s; lagmon supports Linux and macOS", env.GOOS)
+	}
+	return nil
+}
+
+const samplerDir = "latency/probe/_runtime"
+
+func runtimeRules() (rewrite.Rules, error) {
+	rules := rewrite.Rules{
+		Package: "runtime",
+		Entries: []rewrite.Entry{
+			// Ahead of the test for asyncpreemptoff, which would skip the signal.
+			{In: "sighandler", Hook: rewrite.Hook{Before: "if lagmonSignal(sig, &sigctxt{info, ctxt}, gp) { return }"}},
+			{In: "runExitHooks", Hook: rewrite.Hook{Before: "lagmonExit(false)"}},
+			// Reached only once no deferred function has recovered.
+			{In: "preprintpanics", Hook: rewrite.Hook{Before: "lagmonExit(true)"}},
+		},
+		Files: map[string]string{},
+	}
+	files, err := fs.ReadDir(internal.Source, samplerDir)
+	for _, file := range files {
+		text, err := internal.Source.ReadFile(path.Join(samplerDir, file.Name()))
+		if err != nil {
+			return rules, err
+		}
+		rules.Files["lagmon_"+file.Name()] = string(text)
+	}
+	return rules, err
+}

@@ -1,0 +1,69 @@
+package weave
+
+import (
+	"context"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// identify fills in the version, commit and time of a build. It asks git
+// itself, as the go command's own stamp is often switched off.
+func identify(ctx context.Context, main goPackage, build *report.Build) {
+	if m := main.Module; m != nil && m.describe().Version != "" {
+		build.Version, build.Time = m.describe().Version, m.Time
+		build.Commit, _ = module.PseudoVersionRev(build.Version)
+		return
+	}
+	git := func(args ...string) []string {
+		out, _ := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", main.Dir}, args...)...).Output()
+		return strings.Fields(string(out))
+	}
+	// A folder that merely lies inside some repository is not at its commit.
+	head := git("log", "-1", "--no-show-signature", "--format=%H %ct")
+	if len(head) != 2 || len(git("ls-files", "--", "*.go")) == 0 {
+		return
+	}
+	build.Commit = head[0]
+	// Untracked files count only if they are source: a database is no change.
+	build.Modified = len(git("status", "--porcelain", "--untracked-files=no")) > 0 ||
+		len(git("ls-files", "--others", "--exclude-standard", "--", ":/*.go")) > 0
+	if build.Modified {
+		return
+	}
+	seconds, _ := strconv.ParseInt(head[1], 10, 64)
+	build.Time = time.Unix(seconds, 0).UTC()
+	tags := slices.DeleteFunc(git("tag", "--points-at", "HEAD"), func(tag string) bool { return !semver.IsValid(withV(tag)) })
+	if len(tags) > 0 {
+		build.Version = slices.MaxFunc(tags, func(a, b string) int { return semver.Compare(withV(a), withV(b)) })
+	}
+}
+
+func withV(version string) string { return "v" + strings.TrimPrefix(version, "v") }
+
+// stamp completes a build that is about to be linked. An unmodified commit
+// needs no clock, and so builds the same every time.
+func stamp(build *report.Build, now time.Time) {
+	if build.Time.IsZero() {
+		build.Time = now.UTC().Truncate(time.Second)
+	}
+	const timeLayout = "20060102-150405"
+	switch commit := build.Commit[:min(len(build.Commit), 12)]; {
+	case build.Release != "":
+	case build.Version != "":
+		build.Release = build.Version
+	case commit == "":
+		build.Release = build.Time.Format(timeLayout)
+	case build.Modified:
+		build.Release = commit + "+" + build.Time.Format(timeLayout)
+	default:
+		build.Release = commit
+	}
+}

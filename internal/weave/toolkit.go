@@ -1,0 +1,37 @@
+package weave
+
+import (
+	"github.com/lagmon/lagmon/internal/report"
+	"github.com/lagmon/lagmon/internal/weave/rewrite"
+)
+
+// Toolkit is all that lagmon knows of one UI toolkit.
+type Toolkit struct {
+	Name, Module string
+	// Oldest is the first version with the shape that the rules expect, and
+	// Supported says for people which versions they were checked against.
+	Oldest, Supported string
+	// Loop is the package that holds the event loop. Without it in the build,
+	// nothing would be recorded; LoopMissing says how that comes about.
+	Loop, LoopMissing string
+	Rules             []rewrite.Rules
+}
+
+func episode(kind report.Kind, event string) rewrite.Site {
+	return rewrite.Site{Kind: kind, Role: report.RoleEpisode, Name: event}
+}
+
+func input(function, event string) rewrite.Entry {
+	return rewrite.Entry{In: function, Hook: rewrite.Hook{Site: episode(report.Input, event)}}
+}
+
+func passiveInput(function, event string) rewrite.Entry {
+	entry := input(function, event)
+	entry.Site.Passive = true
+	return entry
+}
+
+// landmark is a hook that notes the type of the expression widget.
+func landmark(role report.Role, name, widget string) rewrite.Hook {
+	return rewrite.Hook{Site: rewrite.Site{Role: role, Name: name}, Begin: "lagmonBegin($site, 0, " + widget + ")"}
+}
