@@ -35,11 +35,17 @@ type Answer struct {
 // holds at least half of it. Otherwise it charges each difference to the
 // innermost function that the developer is most likely to own, and picks the
 // one charged most.
-func (d *Diff) Answer(suspect string) Answer {
+func (d *Diff) Answer(suspect string) Answer { return d.answer(suspect, 0.5) }
+
+// Explain says where a single tree's time goes, as Answer does for a gap. It
+// keeps to the suspect if that is in the tree at all.
+func (t *Tree) Explain(suspect string) Answer { return Compare(New(), t, SameCode).answer(suspect, 0) }
+
+func (d *Diff) answer(suspect string, leastShare float64) Answer {
 	e := newExplainer(d)
 	answer := Answer{Gap: e.gap}
 	suspect = withoutTypeArguments(suspect)
-	if answer.Culprit = e.find(suspect); answer.Culprit == nil || answer.Culprit.Share < 0.5 {
+	if answer.Culprit = e.find(suspect); answer.Culprit == nil || answer.Culprit.Share < leastShare {
 		suspect = e.mostCharged("")
 		answer.Culprit = e.find(suspect)
 	}
@@ -54,9 +60,21 @@ func (d *Diff) Answer(suspect string) Answer {
 	return answer
 }
 
-// Explain says where a single tree's time goes, as Answer does for a gap.
-func (t *Tree) Explain(suspect string) Answer {
-	return Compare(New(), t, SameCode).Answer(suspect)
+// Focus returns the node at or below n that says most about it: on the way down
+// through the larger part of its difference, the innermost of the functions
+// that the developer is most likely to own.
+func (d *Diff) Focus(n Node) Node {
+	focus, whole := n, d.Inclusive(n).Delta().Abs()
+	d.Walk(n, func(below Node, _ int) bool {
+		if 2*d.Inclusive(below).Delta().Abs() <= whole {
+			return false
+		}
+		if ownership(d.Frame(below)) >= ownership(d.Frame(focus)) {
+			focus = below
+		}
+		return true
+	})
+	return focus
 }
 
 type explainer struct {

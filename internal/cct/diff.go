@@ -111,9 +111,9 @@ func (s *side) variance(c Cost, otherSampleTime float64) float64 {
 	return perSample * perSample * float64(max(c.Samples, 1))
 }
 
-// isSubtreeTop reports whether n is the outermost node of an added or a deleted
-// subtree.
-func (d *Diff) isSubtreeTop(n Node) bool { return d.isOneSided(n) && !d.isOneSided(d.Parent(n)) }
+// IsEdit reports whether the shapes differ at n. Of an added or a deleted
+// subtree, only the top is an edit.
+func (d *Diff) IsEdit(n Node) bool { return d.changes[n] != Matched && !d.isOneSided(d.Parent(n)) }
 
 func (d *Diff) isOneSided(n Node) bool { return d.changes[n] == Added || d.changes[n] == Deleted }
 
@@ -133,11 +133,11 @@ func largestFirst(list []Difference) {
 }
 
 // Edits returns the nodes at which the shapes differ, with inclusive weights,
-// the largest difference first. An added or deleted subtree is one edit.
+// the largest difference first.
 func (d *Diff) Edits() []Difference {
 	var edits []Difference
 	for n := range Node(d.Len()) {
-		if d.changes[n] != Matched && !d.isOneSided(d.Parent(n)) {
+		if d.IsEdit(n) {
 			edits = append(edits, Difference{n, d.Inclusive(n)})
 		}
 	}
@@ -166,10 +166,10 @@ func (d *Diff) Overlap() Overlap {
 	for n := range Node(d.Len()) {
 		var w Weight
 		switch {
-		case d.isSubtreeTop(n):
-			w = d.Inclusive(n)
 		case !d.isOneSided(n):
 			w = d.Self(n)
+		case d.IsEdit(n):
+			w = d.Inclusive(n)
 		}
 		// Magnitudes, as a profile that is itself a diff has negative times.
 		span := max(w.Base.Abs(), w.New.Abs(), w.Delta().Abs())
@@ -190,7 +190,3 @@ func (d *Diff) Overlap() Overlap {
 	overlap.Closing = differences[:needed]
 	return overlap
 }
-
-// Aligned returns both sides as trees with the diff's nodes, which must not be
-// added to.
-func (d *Diff) Aligned() (base, next *Tree) { return d.base.Tree, d.next.Tree }

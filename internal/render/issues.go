@@ -1,0 +1,141 @@
+package render
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// screenful is how many issues a person is shown who did not ask for a number.
+const screenful = 15
+
+// Issues lists issues in the order given. In a pipe each is one line. A person
+// gets those that need work first, and unless all are wanted only a screenful.
+func Issues(t *Terminal, list []issues.Issue, apps []issues.App, all bool) {
+	builds := buildsOf(apps)
+	severalApps := slices.ContainsFunc(list, func(i issues.Issue) bool { return i.App != list[0].App })
+	if !t.Interactive() {
+		t.table(issueTable(list, builds, severalApps))
+		return
+	}
+	var active, closed []issues.Issue
+	for _, issue := range list {
+		if isClosed(issue) {
+			closed = append(closed, issue)
+		} else {
+			active = append(active, issue)
+		}
+	}
+	list = append(active, closed...)
+	shown := list
+	if !all {
+		shown = list[:min(len(list), screenful)]
+	}
+	for _, issue := range shown {
+		card(t, issue, builds, severalApps)
+	}
+	if more := len(list) - len(shown); more > 0 {
+		t.hint(thousands(int64(more))+" more", "issues --limit "+strconv.Itoa(len(list)))
+	}
+	t.hint("Where its time goes", "show "+list[0].ID)
+}
+
+func buildsOf(apps []issues.App) []report.Build {
+	var builds []report.Build
+	for _, app := range apps {
+		if n := len(app.Releases); n > 0 {
+			builds = append(builds, app.Releases[n-1].Build)
+		}
+	}
+	return builds
+}
+
+func isClosed(issue issues.Issue) bool {
+	return issue.Status == issues.Resolved || issue.Status == issues.Ignored
+}
+
+func culpritOf(issue issues.Issue) report.Frame {
+	return report.Frame{Function: issue.Culprit, File: issue.File, Line: issue.Line, Origin: issue.Origin}
+}
+
+func card(t *Terminal, issue issues.Issue, builds []report.Build, withApp bool) {
+	t.beginBlock()
+	lead := plain(issue.ID + gutter)
+	if isClosed(issue) {
+		t.hanging(lead, faint.of(issue.Title+" ("+string(issue.Status)+")"))
+		return
+	}
+	t.hanging(lead, strong.of(issue.Title))
+	var app, regressed, users text
+	if withApp {
+		app = plain(issue.App)
+	}
+	if issue.Status == issues.Regressed {
+		regressed = worse.of(string(issue.Status))
+	}
+	if issue.Users > 1 {
+		users = plain(count(issue.Users, "user"))
+	}
+	where := code.of(place(culpritOf(issue), builds))
+	t.hanging(spaces(lead.width()), join(" · ", regressed, where, plain(string(issue.Cause)), toll(issue), users, app))
+}
+
+// toll says how many lags there were, and how long.
+func toll(issue issues.Issue) text {
+	t := fill("{} of {}", plain(count(issue.Lags, "lag")), millis(issue.Max))
+	if issue.Lags > 1 {
+		t = fill("{}, p50 {}, max {} · {} lost", plain(count(issue.Lags, "lag")), millis(issue.P50), millis(issue.Max), millis(issue.Lost))
+	}
+	return join(" · ", t, fatal(issue))
+}
+
+func fatal(issue issues.Issue) text {
+	if issue.Fatal == 0 {
+		return nil
+	}
+	return worse.of(thousands(issue.Fatal) + " never ended")
+}
+
+func issueTable(list []issues.Issue, builds []report.Build, withApp bool) table {
+	t := table{columns: []column{
+		{"ID", fixed}, {"STATUS", fixed}, {"LOST", number}, {"LAGS", number}, {"FATAL", number}, {"USERS", number},
+		{"P50", number}, {"P95", number}, {"MAX", number}, {"CAUSE", fixed}, {"", fixed}, {"LINE", fixed}, {"ISSUE", fixed},
+	}}
+	if withApp {
+		t.columns[10].name = "APP"
+	}
+	for _, issue := range list {
+		var app text
+		if withApp {
+			app = plain(issue.App)
+		}
+		line := place(culpritOf(issue), builds)
+		if line == "" {
+			line = "-"
+		}
+		t.add(plain(issue.ID), plain(string(issue.Status)), millis(issue.Lost), plainf("%d", issue.Lags), plainf("%d", issue.Fatal), plainf("%d", issue.Users),
+			millis(issue.P50), millis(issue.P95), millis(issue.Max), plain(string(issue.Cause)), app, plain(line), plain(issue.Title))
+	}
+	return t
+}
+
+// Say writes a sentence of the program's own, which may quote a report.
+func Say(t *Terminal, sentence string) { t.paragraph(plain(sentence)) }
+
+// Decided confirms a decision with the issues as they now stand.
+func Decided(t *Terminal, decision issues.Decision, list []issues.Issue) {
+	rows := table{columns: []column{{"", fixed}, {"", fixed}, {"", wraps}}}
+	for _, issue := range list {
+		rows.add(plain(issue.ID), strong.of(string(issue.Status)), plain(issue.Title))
+	}
+	t.table(rows)
+	switch decision.Action {
+	case issues.Merge:
+		t.hint("To undo", "merge --undo "+strings.Join(decision.Issues[1:], " "))
+	case issues.Resolve, issues.Ignore:
+		t.hint("To undo", "reopen "+strings.Join(decision.Issues, " "))
+	}
+}

@@ -1,0 +1,75 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/report"
+	"github.com/lagmon/lagmon/internal/triage"
+)
+
+// landmarkShare is the share of a lag below which a landmark is clutter.
+const landmarkShare = 0.05
+
+// landmarks writes the timed intervals of one lag. The episodes and listeners
+// are there however short, since a quick click can cause a slow paint.
+func landmarks(p Page, s *triage.Story, o Options) {
+	lag := s.Lag
+	least := min(o.least(lag.Latency.Duration())*2, (lag.Latency * landmarkShare).Duration())
+	t := table{columns: []column{{"TIME", number}, {"SELF", number}, {"CALLS", number}, {"LANDMARK", shrinks}}}
+	var shownDepths []int
+	for _, m := range lag.Landmarks {
+		for len(shownDepths) > 0 && shownDepths[len(shownDepths)-1] >= m.Depth {
+			shownDepths = shownDepths[:len(shownDepths)-1]
+		}
+		if m.Inclusive < least && m.Role != report.RoleEpisode && m.Role != report.RoleListener {
+			continue
+		}
+		t.add(plain(duration(m.Inclusive)), plain(duration(m.Exclusive)), plain(thousands(int64(m.Calls))),
+			append(plain(strings.Repeat("  ", len(shownDepths))), landmarkName(m)...))
+		shownDepths = append(shownDepths, m.Depth)
+	}
+	if len(t.rows) == 0 {
+		return
+	}
+	name := "The lag"
+	switch {
+	case s.Lags > 1 && s.Example == triage.Typical:
+		name = "A typical lag"
+	case s.Lags > 1:
+		name = "The worst lag"
+	}
+	if lag.Fatal {
+		name += ", still going on"
+	}
+	p.heading(fill(name+": {}", millis(lag.Latency)))
+	p.table(t)
+}
+
+func landmarkName(m report.Landmark) text {
+	name := plain(cct.ShortName(m.Name))
+	if m.Role == report.RoleListener {
+		name = name.in(code)
+	}
+	var role text
+	if m.Role != report.RoleEpisode && !strings.Contains(strings.ToLower(m.Name), string(m.Role)) {
+		role = faint.of(string(m.Role))
+	}
+	if strings.Contains(m.Name, "(*"+m.Widget[strings.LastIndexByte(m.Widget, '.')+1:]+")") { // a method names its widget
+		return join(" ", role, name)
+	}
+	return join(" ", role, name, faint.of(m.Widget))
+}
+
+func postedFrom(p Page, s *triage.Story) {
+	t := table{columns: []column{{"", shrinks}, {"", shrinks}}}
+	for _, f := range s.Lag.PostedFrom {
+		if !cct.IsRuntime(&f) {
+			t.add(append(plain(gutter), frameName(&f)...), faint.of(place(f, s.Profile.Builds)))
+		}
+	}
+	if len(t.rows) > 0 {
+		p.heading(plain("Posted from, innermost call first"))
+		p.table(t)
+	}
+}

@@ -1,0 +1,164 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+	"github.com/lagmon/lagmon/internal/triage"
+)
+
+// Story writes an issue: the answer, then the evidence. A view other than the
+// default is what the reader came for, so it follows the answer at once.
+func Story(p Page, s *triage.Story, o Options) {
+	p.title(plain(s.Title))
+	p.paragraph(join(" · ", code.of(s.ID), status(s.Detail), plain(s.App)).in(faint))
+	p.paragraph(storyAnswer(s))
+	if o.View == TopDown {
+		o.excerpt(p, storyLine(s))
+		p.facts(storyFacts(s))
+		if s.Lag != nil {
+			landmarks(p, s, o)
+			postedFrom(p, s)
+		}
+	}
+	if s.Tree.Total().Time > 0 {
+		treeView(p, s, o)
+	}
+	if s.FastLatency.Count() > 0 {
+		p.hint("What the fast ones did not do", "diff "+s.ID)
+	}
+}
+
+func status(d *issues.Detail) text {
+	if d.ResolvedIn != "" && d.Status == issues.Resolved {
+		return plainf("%s in %s", d.Status, d.ResolvedIn)
+	}
+	return plain(string(d.Status))
+}
+
+// storyLine is the line to open first.
+func storyLine(s *triage.Story) report.Frame {
+	if found := s.Answer.Culprit; found != nil && (s.Cause != issues.Flood || s.File == "") {
+		return found.Frame
+	}
+	return culpritOf(s.Issue)
+}
+
+func storyAnswer(s *triage.Story) text {
+	builds := s.Profile.Builds
+	lead := floodAnswer(s.Detail)
+	found := s.Answer.Culprit
+	if found == nil {
+		return join(" ", lead, plain("No stack was sampled during these lags, so their landmarks are all the evidence."))
+	}
+	per := "per lag"
+	if s.Tree.Episodes == 1 {
+		per = "in the lag"
+	}
+	cost := fill("{} takes {} "+per+", {} of the time", function(found.Frame.Function), worse.of(duration(found.New)), plain(percent(found.Share)))
+	return join(" ", lead, located(cost, s.Answer, builds))
+}
+
+// floodAnswer blames the poster, who is in none of the UI goroutine's stacks.
+func floodAnswer(d *issues.Detail) text {
+	if d.Cause != issues.Flood || d.Worst == nil || d.Worst.Backlog == nil {
+		return nil
+	}
+	backlog := d.Worst.Backlog
+	return fill("{} posts faster than the UI can run: at worst {} kept the queue behind for {}.",
+		at(culpritOf(d.Issue), d.Profile.Builds), plain(count(int64(backlog.Posts), "post")), worse.of(duration(backlog.Span)))
+}
+
+// at names a function with its line.
+func at(f report.Frame, builds []report.Build) text {
+	if where := place(f, builds); where != "" {
+		return fill("{} ({})", function(f.Function), code.of(where))
+	}
+	return function(f.Function)
+}
+
+// located ends a sentence about a culprit with its line, and what happens there.
+func located(sentence text, answer cct.Answer, builds []report.Build) text {
+	culprit := answer.Culprit
+	if where := place(culprit.Frame, builds); where != "" {
+		sentence = fill("{}, at {}", sentence, code.of(where))
+	}
+	switch {
+	case answer.Hot != nil:
+		return fill("{}, mostly in {}.", sentence, at(answer.Hot.Frame, builds))
+	case culprit.Calls != "":
+		return fill("{}, where it calls {}.", sentence, function(culprit.Calls))
+	}
+	return fill("{}.", sentence)
+}
+
+// mostSources keeps a helper under a hundred listeners from filling the screen.
+const mostSources = 5
+
+func storyFacts(s *triage.Story) []fact {
+	lags := fill("{}, {} lost; p50 {}, p95 {}, max {}", plain(thousands(s.Lags)), millis(s.Lost), millis(s.P50), millis(s.P95), millis(s.Max))
+	var causes []text
+	for _, c := range s.Causes {
+		if c.Share >= 0.01 {
+			causes = append(causes, plainf("%s %s", c.Cause, percent(c.Share)))
+		}
+	}
+	facts := []fact{{"Lags", join("; ", lags, fatal(s.Issue))}, {"Mean", split(s.Mean)}, {"Cause", join(", ", causes...)}}
+	label := "Listener"
+	for _, from := range s.Sources[:min(len(s.Sources), mostSources)] {
+		f := from.Frequency
+		facts = append(facts, fact{label, fill("{}: {}", sourceOf(from.Source), plainf("%s of %s slow (%s)", thousands(f.Lags), thousands(f.Episodes), f.Pattern))})
+		label = ""
+	}
+	if more := len(s.Sources) - mostSources; more > 0 {
+		facts = append(facts, fact{"", plainf("and %d more", more)})
+	}
+	facts = slices.Concat(facts, []fact{{"Seen", seen(s.Issue)}, {"Releases", releases(s.Detail)}}, concentrations(s.Concentrations))
+	if len(s.Merged) > 0 {
+		facts = append(facts, fact{"Merged", plain(strings.Join(s.Merged, ", "))})
+	}
+	for _, note := range s.Notes {
+		facts = append(facts, fact{"Note", plain(moment(note.At) + ": " + strings.Join(strings.Fields(note.Text), " "))})
+	}
+	return facts
+}
+
+func split(s issues.Split) text {
+	return fill("wait {} + handling {} + presentation {}", millis(s.Wait), millis(s.Handling), millis(s.Presentation))
+}
+
+func seen(issue issues.Issue) text {
+	when := moment(issue.FirstSeen)
+	if last := moment(issue.LastSeen); last != when {
+		when += " to " + last
+	}
+	return plainf("%s, %s, %s", count(issue.Users, "user"), count(issue.Runs, "run"), when)
+}
+
+// releases lists the latest few, from the first that had the issue.
+func releases(d *issues.Detail) text {
+	const latest = 4
+	first := max(slices.IndexFunc(d.ByRelease, func(r issues.ReleaseShare) bool { return r.Lags > 0 }), 0)
+	var parts []text
+	if len(d.ByRelease)-first > latest {
+		parts, first = append(parts, plain("since "+d.ByRelease[first].Release)), len(d.ByRelease)-latest
+	}
+	for _, r := range d.ByRelease[first:] {
+		parts = append(parts, plainf("%s: %s in %s of use", r.Release, count(r.Lags, "lag"), hours(r.Hours)))
+	}
+	return join("; ", parts...)
+}
+
+func concentrations(list []issues.Concentration) []fact {
+	exposure := func(e issues.Exposure) text {
+		return plainf("%s of %s, %s lags an hour", thousands(e.Affected), count(e.Users, "user"), figure(e.LagsPerHour))
+	}
+	var facts []fact
+	for _, c := range list {
+		facts = append(facts, fact{"Mostly on", fill("{}: {}; elsewhere {}", worse.of(c.Setting.String()), exposure(c.With), exposure(c.Without))})
+	}
+	return facts
+}

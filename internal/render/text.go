@@ -1,0 +1,158 @@
+// Package render writes issues, trees and diffs for people and for scripts: as
+// terminal text, Markdown, JSON and folded stacks.
+//
+// Reports come from strangers, so every string is cleaned where it is written,
+// and no caller has to remember to.
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+)
+
+type style uint8
+
+const (
+	normal style = iota
+	strong
+	faint
+	code // a name or a place in the source
+	worse
+	better
+)
+
+// span is a run of text in one style.
+type span struct {
+	text  string
+	style style
+}
+
+type text []span
+
+func (s style) of(content string) text { return text{{content, s}} }
+
+func plain(content string) text { return normal.of(content) }
+
+func plainf(format string, args ...any) text { return plain(fmt.Sprintf(format, args...)) }
+
+// fill puts parts in the place of each {} of a template.
+func fill(template string, parts ...text) text {
+	var t text
+	for i, literal := range strings.Split(template, "{}") {
+		if i > 0 {
+			t = append(t, parts[i-1]...)
+		}
+		t = append(t, span{text: literal})
+	}
+	return t
+}
+
+// join leaves out the parts that are empty.
+func join(separator string, parts ...text) text {
+	var t text
+	for _, part := range parts {
+		if part.String() == "" {
+			continue
+		}
+		if t != nil {
+			t = append(t, span{text: separator})
+		}
+		t = append(t, part...)
+	}
+	return t
+}
+
+func (t text) String() string {
+	var b strings.Builder
+	for _, s := range t {
+		b.WriteString(s.text)
+	}
+	return b.String()
+}
+
+// in returns the whole text in one style.
+func (t text) in(s style) text { return s.of(t.String()) }
+
+func (t text) cleaned() text {
+	out := make(text, len(t))
+	for i, s := range t {
+		out[i] = span{Clean(s.text), s.style}
+	}
+	return out
+}
+
+func (t text) width() int { return uniseg.StringWidth(t.String()) }
+
+// Clean spells out whatever could move a cursor, start an escape sequence or
+// reorder a line, as Go would in a string literal.
+func Clean(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if isUnsafe(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func isUnsafe(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// cut splits a text after at most width columns.
+func (t text) cut(width int) (head, tail text) {
+	for i, s := range t {
+		for rest := s.text; rest != ""; {
+			_, after, columns, _ := uniseg.FirstGraphemeClusterInString(rest, -1)
+			if width -= columns; width < 0 {
+				head = append(head, span{s.text[:len(s.text)-len(rest)], s.style})
+				return head, append(text{{rest, s.style}}, t[i+1:]...)
+			}
+			rest = after
+		}
+		head = append(head, s)
+	}
+	return head, nil
+}
+
+// shorten drops the middle of a text that is too wide: a name's ends say most.
+func (t text) shorten(width int) text {
+	excess := t.width() - width
+	if excess <= 0 {
+		return t
+	}
+	head, _ := t.cut((width - 1) / 2)
+	_, tail := t.cut(head.width() + excess + 1)
+	for head.width()+1+tail.width() > width && len(tail) > 0 { // a wide character was split
+		_, tail = tail.cut(2)
+	}
+	return append(append(head, span{"…", faint}), tail...)
+}
+
+// wrap breaks a text at spaces. A word wider than the line stays whole, so that
+// it can be copied.
+func (t text) wrap(width int) []text {
+	var lines []text
+	var line, word text
+	flush := func() {
+		if line != nil && line.width()+word.width() > width+strings.Count(word.String(), " ") {
+			lines, line = append(lines, line), nil
+		}
+		line, word = append(line, word...), nil
+	}
+	for _, s := range t {
+		for piece := range strings.SplitAfterSeq(s.text, " ") {
+			if word = append(word, span{piece, s.style}); strings.HasSuffix(piece, " ") {
+				flush()
+			}
+		}
+	}
+	flush()
+	return append(lines, line)
+}

@@ -1,0 +1,63 @@
+package render
+
+import (
+	"github.com/lagmon/lagmon/internal/triage"
+)
+
+// sentence is the answer that leads a diff.
+func (d *differ) sentence() text {
+	if d.Diff == nil {
+		return d.withoutBaseline()
+	}
+	var flood text
+	if d.Issue != nil && d.Axis == triage.BySpeed {
+		flood = floodAnswer(d.Issue)
+	}
+	gap, found := d.Answer.Gap, d.Answer.Culprit
+	switch {
+	case d.New.Tree.Total().Time == 0 && d.Axis == triage.BySpeed:
+		return join(" ", flood, plain("No stack was sampled during the slow episodes, so there is no tree to compare."))
+	case found == nil:
+		return plain("No function takes more on one side than on the other.")
+	case gap.Delta() == 0:
+		return located(fill("The totals are equal, but {} takes {}", function(found.Frame.Function), d.excess()), d.Answer, d.builds)
+	}
+	share := fill("{} of the {} gap", plain(percent(found.Share)), plain(d.unit.format(gap.Delta().Abs())))
+	if found.Share >= 1.005 { // something else went the other way
+		share = fill("more than the whole {} gap", plain(d.unit.format(gap.Delta().Abs())))
+	}
+	sentence := located(fill("{} takes {}, {}", function(found.Frame.Function), d.excess(), share), d.Answer, d.builds)
+	if found.Noise {
+		sentence = fill("{} {}", sentence, strong.of("Sampling noise could explain that."))
+	}
+	return join(" ", flood, sentence)
+}
+
+// excess says by how much the culprit differs, and between what.
+func (d *differ) excess() text {
+	delta := d.Answer.Culprit.Delta()
+	amount := worse.of(d.unit.format(delta) + " more")
+	if delta < 0 {
+		amount = better.of(d.unit.format(-delta) + " less")
+	}
+	if d.Axis == triage.BySpeed {
+		return fill("{} in a slow episode than in a fast one", amount)
+	}
+	if d.New.Tree.Episodes > 0 {
+		amount = fill("{} per episode", amount)
+	}
+	return fill("{} in {} than in {}", amount, plain(d.New.Name), plain(d.Base.Name))
+}
+
+func (d *differ) withoutBaseline() text {
+	sentence := plainf("There are no episodes in %s to compare with.", d.Base.Name)
+	if d.Axis == triage.BySpeed {
+		sentence = plain("There are no fast episodes to compare with: every one recorded was slow.")
+	}
+	found := d.Answer.Culprit
+	if found == nil {
+		return sentence
+	}
+	alone := fill("{} takes {} per episode, {} of the time", function(found.Frame.Function), worse.of(duration(found.New)), plain(percent(found.Share)))
+	return join(" ", sentence, located(alone, d.Answer, d.builds))
+}

@@ -1,0 +1,73 @@
+// Package triage puts together what a developer asks about an issue, from the
+// answers of a Querier and the analyses of their trees. It draws nothing.
+package triage
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// Example picks the lag that illustrates an issue.
+type Example string
+
+// The lags that can be picked.
+const (
+	Worst   Example = "worst"
+	Typical Example = "typical"
+)
+
+// Story is an issue with the analysis of its lags.
+type Story struct {
+	*issues.Detail
+	// Tree is the issue's profile without the runtime's inner workings.
+	Tree   *cct.Tree
+	Answer cct.Answer
+	// Lag is the Example that was asked for.
+	Example        Example
+	Lag            *issues.LagDetail
+	Concentrations []issues.Concentration
+}
+
+// Tell gathers the story of an issue.
+func Tell(ctx context.Context, q issues.Querier, id string, scope issues.Scope, example Example) (*Story, error) {
+	detail, err := q.Issue(ctx, id, scope)
+	if err != nil {
+		return nil, err
+	}
+	s := &Story{Detail: detail, Tree: detail.Profile.Tree.Tidy(), Example: example, Lag: detail.Worst}
+	s.Answer = s.Tree.Explain(detail.Culprit)
+	if example == Typical {
+		if s.Lag, err = medianLag(ctx, q, detail, scope); err != nil {
+			return nil, err
+		}
+	}
+	s.Concentrations, err = q.Concentrations(ctx, detail.ID)
+	return s, err
+}
+
+func medianLag(ctx context.Context, q issues.Querier, detail *issues.Detail, scope issues.Scope) (*issues.LagDetail, error) {
+	slower, err := q.Lags(ctx, issues.LagQuery{Issue: detail.ID, Scope: scope, Limit: int(detail.Lags/2 + 1)})
+	if err != nil {
+		return nil, err
+	}
+	if len(slower) == 0 {
+		return nil, fmt.Errorf("%w: no lag of issue %s", issues.ErrNotFound, detail.ID)
+	}
+	return q.Lag(ctx, slower[len(slower)-1].LagRef)
+}
+
+// Components groups code by the rules, and otherwise by the builds' modules.
+func Components(rules []cct.Rule, builds []report.Build) cct.Components {
+	components := cct.Components{Rules: rules}
+	for _, build := range builds {
+		components.Modules = append(components.Modules, build.Module, build.Toolkit.Path)
+		for _, module := range build.Modules {
+			components.Modules = append(components.Modules, module.Path)
+		}
+	}
+	return components
+}
