@@ -23,12 +23,17 @@ const MaxProfileSize = 256 << 20
 // Nanoseconds is the unit of every profile that measures time.
 const Nanoseconds = "nanoseconds"
 
+// Measure is what a tree's times are. Type is as "cpu" or "alloc_space". Where
+// Unit is not Nanoseconds, they are plain amounts of it.
+type Measure struct{ Type, Unit string }
+
+// WallTime is the measure of every tree from a report.
+var WallTime = Measure{"wall", Nanoseconds}
+
 // Profile is one kind of value from a pprof file.
 type Profile struct {
 	*Tree
-	// Type is as "cpu" or "alloc_space". Where Unit is not Nanoseconds, the
-	// tree's times are plain amounts of it.
-	Type, Unit string
+	Measure
 }
 
 // ReadProfile reads the values of one sample type, by default the profile's own
@@ -81,7 +86,7 @@ func fromProfile(p *profile.Profile, sampleType string) (Profile, error) {
 	if err != nil {
 		return Profile{}, err
 	}
-	out := Profile{Tree: New(), Type: p.SampleType[value].Type, Unit: p.SampleType[value].Unit}
+	out := Profile{Tree: New(), Measure: Measure{p.SampleType[value].Type, p.SampleType[value].Unit}}
 	scale := time.Duration(1)
 	if unit, ok := timeUnits[out.Unit]; ok {
 		scale, out.Unit = unit, Nanoseconds

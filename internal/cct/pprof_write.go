@@ -14,7 +14,7 @@ const episodesComment = "lagmon episodes: %d"
 
 // WriteProfile writes the tree for go tool pprof, with its total times.
 func (t *Tree) WriteProfile(w io.Writer) error {
-	b := newProfileBuilder()
+	b := newProfileBuilder(WallTime)
 	if t.Episodes > 0 {
 		b.Comments = []string{fmt.Sprintf(episodesComment, t.Episodes)}
 	}
@@ -24,8 +24,8 @@ func (t *Tree) WriteProfile(w io.Writer) error {
 
 // WriteProfile writes the diff as go tool pprof -diff_base would, in time per
 // episode: the base's samples are negative, and labelled as the base.
-func (d *Diff) WriteProfile(w io.Writer) error {
-	b := newProfileBuilder()
+func (d *Diff) WriteProfile(w io.Writer, measure Measure) error {
+	b := newProfileBuilder(measure)
 	b.add(d.New, nil, func(c Cost) Cost { return Cost{d.New.PerEpisode(c.Time), c.Samples} })
 	b.add(d.Base, map[string][]string{"pprof::base": {"true"}}, func(c Cost) Cost { return Cost{-d.Base.PerEpisode(c.Time), -c.Samples} })
 	return b.Write(w)
@@ -43,13 +43,13 @@ type locationKey struct {
 	inside *profile.Location
 }
 
-func newProfileBuilder() *profileBuilder {
-	wall := &profile.ValueType{Type: "wall", Unit: "nanoseconds"}
+func newProfileBuilder(measure Measure) *profileBuilder {
+	value := &profile.ValueType{Type: measure.Type, Unit: measure.Unit}
 	return &profileBuilder{
 		Profile: &profile.Profile{
-			SampleType:        []*profile.ValueType{{Type: "samples", Unit: "count"}, wall},
-			DefaultSampleType: wall.Type,
-			PeriodType:        wall,
+			SampleType:        []*profile.ValueType{{Type: "samples", Unit: "count"}, value},
+			DefaultSampleType: value.Type,
+			PeriodType:        value,
 			// The flags tell pprof not to go looking for the binary.
 			Mapping: []*profile.Mapping{{ID: 1, HasFunctions: true, HasFilenames: true, HasLineNumbers: true, HasInlineFrames: true}},
 		},

@@ -3,7 +3,6 @@ package render
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/lagmon/lagmon/internal/issues"
 	"github.com/lagmon/lagmon/internal/report"
@@ -13,8 +12,12 @@ import (
 const screenful = 15
 
 // Issues lists issues in the order given. In a pipe each is one line. A person
-// gets those that need work first, and unless all are wanted only a screenful.
-func Issues(t *Terminal, list []issues.Issue, apps []issues.App, all bool) {
+// gets those that need work first, and without a limit only a screenful.
+func Issues(t *Terminal, query issues.IssueQuery, list []issues.Issue, apps []issues.App) {
+	if len(list) == 0 {
+		t.paragraph(plain(whyNone(query, apps)))
+		return
+	}
 	builds := buildsOf(apps)
 	severalApps := slices.ContainsFunc(list, func(i issues.Issue) bool { return i.App != list[0].App })
 	if !t.Interactive() {
@@ -31,7 +34,7 @@ func Issues(t *Terminal, list []issues.Issue, apps []issues.App, all bool) {
 	}
 	list = append(active, closed...)
 	shown := list
-	if !all {
+	if query.Limit == 0 {
 		shown = list[:min(len(list), screenful)]
 	}
 	for _, issue := range shown {
@@ -41,6 +44,21 @@ func Issues(t *Terminal, list []issues.Issue, apps []issues.App, all bool) {
 		t.hint(thousands(int64(more))+" more", "issues --limit "+strconv.Itoa(len(list)))
 	}
 	t.hint("Where its time goes", "show "+list[0].ID)
+}
+
+const howToReport = "Try the app with `lagmon run .`, or add reports with `lagmon import PATH`."
+
+func whyNone(query issues.IssueQuery, apps []issues.App) string {
+	scope := query.Scope
+	switch {
+	case len(apps) == 0:
+		return "The database has no reports yet. " + howToReport
+	case len(scope.Runs) > 0:
+		return "No lags in this run. `lagmon listeners` shows how long each listener took."
+	case len(query.Statuses)+len(query.Causes)+len(scope.Settings) > 0 || scope.Release != "":
+		return "No issue matches. `lagmon issues` without filters lists them all."
+	}
+	return "No lags have been reported. `lagmon listeners` shows how long each listener took."
 }
 
 func buildsOf(apps []issues.App) []report.Build {
@@ -120,22 +138,4 @@ func issueTable(list []issues.Issue, builds []report.Build, withApp bool) table 
 			millis(issue.P50), millis(issue.P95), millis(issue.Max), plain(string(issue.Cause)), app, plain(line), plain(issue.Title))
 	}
 	return t
-}
-
-// Say writes a sentence of the program's own, which may quote a report.
-func Say(t *Terminal, sentence string) { t.paragraph(plain(sentence)) }
-
-// Decided confirms a decision with the issues as they now stand.
-func Decided(t *Terminal, decision issues.Decision, list []issues.Issue) {
-	rows := table{columns: []column{{"", fixed}, {"", fixed}, {"", wraps}}}
-	for _, issue := range list {
-		rows.add(plain(issue.ID), strong.of(string(issue.Status)), plain(issue.Title))
-	}
-	t.table(rows)
-	switch decision.Action {
-	case issues.Merge:
-		t.hint("To undo", "merge --undo "+strings.Join(decision.Issues[1:], " "))
-	case issues.Resolve, issues.Ignore:
-		t.hint("To undo", "reopen "+strings.Join(decision.Issues, " "))
-	}
 }

@@ -7,19 +7,18 @@ import (
 	"github.com/lagmon/lagmon/internal/issues"
 )
 
-// Listeners writes each app's latency profile, with at most limit listeners if
-// that is not 0.
-func Listeners(t *Terminal, profiles []issues.ListenerProfile, limit int) {
+// Listeners writes each app's latency profile.
+func Listeners(t *Terminal, profiles []issues.ListenerProfile) {
+	if len(profiles) == 0 {
+		t.paragraph(plain("No run has reported in that selection. " + howToReport))
+	}
 	for _, p := range profiles {
 		t.heading(plainf("%s: %s in %s of use", p.App, count(p.Episodes.Count(), "episode"), hours(p.Hours)))
 		rows := table{columns: []column{
 			{"CALLS", number}, {"P50", number}, {"P95", number}, {"MAX", number},
 			{"SELF P50", number}, {"P95", number}, {"MAX", number}, {"LISTENER (TIMES IN MS)", wraps},
 		}}
-		for i, l := range p.Listeners {
-			if i == limit && limit > 0 {
-				break
-			}
+		for _, l := range p.Listeners {
 			name := sourceOf(l.Source)
 			if !l.Own {
 				name = name.in(normal)

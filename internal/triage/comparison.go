@@ -35,8 +35,8 @@ type Side struct {
 type Comparison struct {
 	Axis      Axis
 	Base, New Side
-	// Unit is cct.Nanoseconds, unless files measure something else.
-	Unit string
+	// Measure is wall time, unless files measure something else.
+	cct.Measure
 	// Diff is nil if there is no baseline, and Answer is then of New alone.
 	Diff   *cct.Diff
 	Answer cct.Answer
@@ -81,7 +81,7 @@ func (q Question) Axis() Axis {
 
 // Compare answers a question from the database.
 func Compare(ctx context.Context, q issues.Querier, question Question) (*Comparison, error) {
-	c := &Comparison{Axis: question.Axis(), Unit: cct.Nanoseconds}
+	c := &Comparison{Axis: question.Axis(), Measure: cct.WallTime}
 	suspect := ""
 	if question.Issue != "" {
 		var err error

@@ -25,7 +25,7 @@ func CompareFiles(basePath, newPath, sampleType string) (*Comparison, error) {
 	if base.Episodes <= 0 || next.Episodes <= 0 { // only totals can be compared
 		base.Episodes, next.Episodes = 0, 0
 	}
-	c := &Comparison{Axis: ByFile, Unit: next.Unit, Base: Side{Name: basePath, Tree: base.Tree}, New: Side{Name: newPath, Tree: next.Tree}}
+	c := &Comparison{Axis: ByFile, Measure: next.Measure, Base: Side{Name: basePath, Tree: base.Tree}, New: Side{Name: newPath, Tree: next.Tree}}
 	c.Diff = cct.Compare(base.Tree, next.Tree, cct.DifferentCode)
 	c.Answer = c.Diff.Answer("")
 	return c, nil
