@@ -55,7 +55,7 @@ type Profile struct {
 	Tree *cct.Tree `json:"tree"`
 	// Sampled is how many episodes were read to make Tree.
 	Sampled int64 `json:"sampled"`
-	// Builds has one entry for each release in Tree, oldest first. Lines can be
-	// looked up in the source only if there is exactly one.
+	// Builds has an entry for each release and commit in Tree, oldest first.
+	// Lines can be looked up in the source only if there is exactly one.
 	Builds []report.Build `json:"builds"`
 }

@@ -77,22 +77,3 @@ func SettingsOf(run *report.Run) []Setting {
 	add(GoVersion, run.Build.Go)
 	return settings
 }
-
-// Concentration says that an issue is more frequent with a setting than without.
-type Concentration struct {
-	Setting Setting  `json:"setting"`
-	With    Exposure `json:"with"`
-	Without Exposure `json:"without"`
-	// P is the chance of so uneven a split among these users, given their hours
-	// of use and the number of settings tried.
-	P float64 `json:"p"`
-}
-
-// Exposure is how much some users used an app, and how they fared.
-type Exposure struct {
-	Users       int64   `json:"users"`
-	Affected    int64   `json:"affected"`
-	Hours       float64 `json:"hours"`
-	Lags        int64   `json:"lags"`
-	LagsPerHour float64 `json:"lags_per_hour"`
-}

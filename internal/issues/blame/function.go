@@ -1,0 +1,89 @@
+// Package blame decides what a lag is put down to. It is pure: the store keeps
+// the evidence that it pools. docs/grouping.md explains the rules.
+//
+// Grouping has three stages. Tracer.Trace reduces one lag to the Path along
+// which its time went. Place picks the culprit on a path, from the Evidence of
+// all lags. Keys tells apart the issues whose culprits have the same name.
+package blame
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// Version rises whenever a change to this package can group lags differently.
+const Version = 1
+
+// function is what the rules need to know of a function's name.
+type function struct {
+	// step is the function's name in a Path.
+	step string
+	// own is the name without package and receiver. For a closure it is that of
+	// the function in whose source the closure stands.
+	own     string
+	closure bool
+	// glue is code that cgo generated, or the runtime's own.
+	glue bool
+	// widget marks a method in one of the toolkit's widget packages.
+	widget bool
+	// exit is the step that ends a path which leaves the app for this function.
+	exit string
+}
+
+var (
+	numbering   = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?[0-9]+|-range[0-9]+)+$`)
+	decorations = regexp.MustCompile(`\[.*\]|\(\*|\)|-fm$`)
+	cgoStub     = regexp.MustCompile(`^_(C2?func|[Cc]go)`)
+)
+
+// parseFunction drops what differs between builds of the same source: type
+// arguments, pointer receivers, and the callers that inlining prefixes to the
+// name of a closure.
+func parseFunction(frame *report.Frame) *function {
+	pkg := cct.PackageOf(frame.Function)
+	name := decorations.ReplaceAllString(frame.Function, "")
+	parent := numbering.ReplaceAllString(name, "")
+	f := &function{
+		step:    name,
+		own:     parent[strings.LastIndexByte(parent, '.')+1:],
+		closure: parent != name,
+		exit:    exitMark + pkg,
+	}
+	f.glue = cgoStub.MatchString(f.own) || cct.IsRuntime(frame) || frame.Function == report.Truncated.Function
+	if f.closure {
+		f.step = path.Dir(frame.File) + "." + f.own + closureMark + name
+	}
+	if frame.Origin == report.Toolkit {
+		f.exit = exitMark + "toolkit"
+		isMethod := strings.Count(path.Base(name), ".") > 1 && !f.closure
+		f.widget = isMethod && slices.Contains([]string{"widget", "dialog"}, path.Base(pkg)) && !strings.Contains(pkg, "/internal/")
+	}
+	return f
+}
+
+// Tracer traces lags, and remembers the names it has parsed. The zero value is
+// ready. It serves one goroutine at a time.
+type Tracer struct {
+	functions map[functionKey]*function
+	frames    []*report.Frame
+}
+
+type functionKey struct{ name, file string }
+
+func (t *Tracer) function(frame *report.Frame) *function {
+	key := functionKey{frame.Function, frame.File}
+	f := t.functions[key]
+	if f == nil {
+		if t.functions == nil {
+			t.functions = map[functionKey]*function{}
+		}
+		f = parseFunction(frame)
+		t.functions[key] = f
+	}
+	return f
+}

@@ -1,0 +1,50 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+)
+
+// Path is the way that a lag's time went: the app's functions from the listener
+// inward, each once and without lines, and last an exit. The exit names the
+// package in which the time left the app, or nothing if it did not.
+//
+// Where the app's code did not take the time, a path is a root that says so,
+// the one function to blame, and an exit.
+type Path []string
+
+// No function's name starts with a bracket or with exitMark, or holds closureMark.
+const (
+	toolkitRoot = "(toolkit)"
+	floodRoot   = "(flood)"
+	// Unknown stands for the culprit of a lag with neither samples nor listener.
+	Unknown = "(unknown)"
+
+	exitMark = ">"
+	ownCode  = exitMark
+	// waitExit is the exit of a channel operation, which calls no package.
+	waitExit = exitMark + "runtime"
+	// closureMark parts a closure's lasting name from its numbered one.
+	closureMark = "#"
+)
+
+func (p Path) rooted() bool { return p[0] == toolkitRoot || p[0] == floodRoot }
+
+// Numbered reports whether the culprit could be a closure. Such a path means
+// something only within one build, since the next may number closures anew.
+func (p Path) Numbered() bool {
+	candidates := p[:len(p)-1]
+	return slices.ContainsFunc(candidates, func(step string) bool { return strings.Contains(step, closureMark) })
+}
+
+// Link is one step of a path, from a caller to its callee or its exit.
+type Link struct{ Caller, Callee string }
+
+// Links returns the steps of the path, in order.
+func (p Path) Links() []Link {
+	links := make([]Link, len(p)-1)
+	for i := range links {
+		links[i] = Link{p[i], p[i+1]}
+	}
+	return links
+}

@@ -1,0 +1,118 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// Trace is what one lag shows.
+type Trace struct {
+	// Source is the lag's own, unless paints held up the queue.
+	Source report.Source
+	Path   Path
+	// Lines has, for each step of Path, its function and the line with most
+	// time. For the exit that is the function called. A frame may be empty.
+	Lines []report.Frame
+	// Evidence has an entry for each of the path's links.
+	Evidence []Evidence
+	// Contested says that another Usual could give another Trace.
+	Contested bool
+	Causes    CauseTimes
+}
+
+// Trace follows a lag's time, given what is usual for its source.
+func (t *Tracer) Trace(lag *report.Lag, usual Usual) Trace {
+	if flooded(lag) {
+		return t.traceFlood(lag)
+	}
+	distinct, bySample := t.trails(lag.Source, lag.Samples)
+	trace := Trace{Source: lag.Source, Causes: causesOf(lag, distinct, bySample)}
+	distinct = slices.DeleteFunc(distinct, func(tr *trail) bool { return len(tr.steps) == 0 })
+	if lag.Backlog != nil {
+		// The posts were victims, and say nothing of what is usual for a paint.
+		trace.Source, usual = report.Source{Kind: report.Paint, Event: "paint"}, nil
+		distinct = slices.DeleteFunc(distinct, func(tr *trail) bool {
+			return tr.steps[0].frame != nil && tr.steps[0].frame.Function == lag.Source.Listener
+		})
+	}
+	if len(distinct) == 0 {
+		t.blame(&trace, listenerFrame(lag, trace.Source))
+		return trace
+	}
+	trace.descend(distinct, usual)
+	trace.countReturns(lag.Samples, bySample)
+	return trace
+}
+
+// flooded reports whether posts are to blame for a backlog. Each batch of posts
+// also causes a paint, so posts that would be a lag by themselves need less
+// than half of the time.
+func flooded(lag *report.Lag) bool {
+	const lagByItself = 100 * time.Millisecond
+	b := lag.Backlog
+	return b != nil && (2*b.Busy >= b.Span || b.Busy >= lagByItself && 5*b.Busy >= b.Span)
+}
+
+func (t *Tracer) traceFlood(lag *report.Lag) Trace {
+	trace := Trace{Source: lag.Source, Path: Path{floodRoot}, Lines: []report.Frame{{}}}
+	trace.Causes.add(issues.Flood, lag.Latency())
+	site := listenerFrame(lag, lag.Source)
+	for s := lag.PostedFrom; s != nil; s = s.Caller {
+		if s.Frame.Origin == report.App {
+			site = s.Frame
+			break
+		}
+	}
+	t.blame(&trace, site)
+	return trace
+}
+
+// listenerFrame stands in where no stack shows a culprit.
+func listenerFrame(lag *report.Lag, source report.Source) *report.Frame {
+	if source.Listener == "" {
+		return &report.Frame{Function: Unknown, Origin: report.Toolkit}
+	}
+	frame := &report.Frame{Function: source.Listener, Origin: report.Toolkit}
+	if strings.HasPrefix(source.Listener, "main.") || slices.ContainsFunc(lag.Landmarks, func(m report.Landmark) bool {
+		return m.Role == report.RoleListener && m.Name == source.Listener
+	}) {
+		frame.Origin = report.App
+	}
+	return frame
+}
+
+// blame ends a trace in one function, with no evidence about it.
+func (t *Tracer) blame(trace *Trace, culprit *report.Frame) {
+	trace.Path = append(trace.Path, t.function(culprit).step, ownCode)
+	trace.Lines = append(trace.Lines, report.Frame{Function: culprit.Function, File: culprit.File, Line: culprit.Line, Origin: culprit.Origin}, report.Frame{})
+	trace.Evidence = make([]Evidence, len(trace.Path)-1)
+}
+
+// countReturns looks for signs that a callee was called over and over: samples
+// elsewhere in its caller, between two of its own.
+func (trace *Trace) countReturns(samples []report.Sample, bySample []*trail) {
+	type watch struct{ entered, left, leftForCaller bool }
+	watches := make([]watch, len(trace.Evidence))
+	for i, tr := range bySample {
+		for link := 0; link+1 < len(tr.steps) && link < len(watches) && tr.steps[link].name == trace.Path[link]; link++ {
+			w, e, callee := &watches[link], &trace.Evidence[link], tr.steps[link+1].name
+			if callee != trace.Path[link+1] {
+				w.left = w.entered
+				w.leftForCaller = w.leftForCaller || w.entered && callee == ownCode
+				break
+			}
+			e.Samples += int64(samples[i].Count)
+			if w.left {
+				e.Returns++
+			}
+			if w.leftForCaller {
+				e.OwnReturns++
+			}
+			*w = watch{entered: true}
+		}
+	}
+}

@@ -1,0 +1,173 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// maxSteps bounds a trail. Further calls take turns in its last place.
+const maxSteps = 64
+
+// trail is the Path of the samples that have one stack and one state.
+type trail struct {
+	steps  []step
+	cause  issues.Cause
+	weight time.Duration
+}
+
+type step struct {
+	name string
+	// frame names the function, and line is the innermost frame that counts as
+	// part of it: a deeper call of itself, or one of its closures.
+	frame, line *report.Frame
+	function    *function
+}
+
+// trails returns the distinct trails, and the trail of each sample. Samples
+// that show no function to blame have a trail without steps.
+func (t *Tracer) trails(source report.Source, samples []report.Sample) (distinct, bySample []*trail) {
+	type look struct {
+		stack  *report.Stack
+		state  report.State
+		reason string
+	}
+	known := map[look]*trail{}
+	bySample = make([]*trail, len(samples))
+	for i, s := range samples {
+		key := look{s.Stack, s.State, s.Reason}
+		tr := known[key]
+		if tr == nil {
+			tr = &trail{cause: CauseOf(s)}
+			tr.steps = t.steps(t.withoutBystanders(source, s.Stack), tr.cause)
+			known[key], distinct = tr, append(distinct, tr)
+		}
+		tr.weight += s.Weight
+		bySample[i] = tr
+	}
+	return distinct, bySample
+}
+
+// withoutBystanders lists a stack outermost first, less the app's frames that
+// are there only because they started the event loop. The next call reuses the
+// result.
+func (t *Tracer) withoutBystanders(source report.Source, stack *report.Stack) []*report.Frame {
+	frames := t.frames[:0]
+	for ; stack != nil; stack = stack.Caller {
+		frames = append(frames, stack.Frame)
+	}
+	slices.Reverse(frames)
+	t.frames = frames
+
+	lastCaller := ""
+	for i, frame := range frames {
+		switch {
+		case frame.Function == report.Truncated.Function:
+			return frames
+		case frame.Origin == report.App && frame.Function == source.Listener:
+			return frames[i:]
+		case frame.Origin == report.App:
+			lastCaller = frame.Function
+		case frame.Origin == report.Toolkit:
+			// At start-up the app also calls the toolkit to build its windows.
+			if source.Kind == report.Startup && lastCaller != mainFunction && !strings.HasSuffix(frame.Function, "Run") {
+				return frames
+			}
+			return frames[i:]
+		}
+	}
+	return frames
+}
+
+const mainFunction = "main.main"
+
+func (t *Tracer) steps(frames []*report.Frame, cause issues.Cause) []step {
+	steps := make([]step, 0, 6)
+	last := -1
+	for i, frame := range frames {
+		if frame.Origin != report.App {
+			continue
+		}
+		if f := t.function(frame); !f.glue && !t.delegates(f, frames[i+1:]) {
+			steps, last = enter(steps, frame, f), i
+		}
+	}
+	if last >= 0 {
+		return append(steps, t.exit(frames[last+1:], cause))
+	}
+	if last = t.toolkitCulprit(frames); last < 0 {
+		return nil
+	}
+	culprit, exit := frames[last], t.exit(frames[last+1:], cause)
+	exit.name = ownCode
+	return append(steps, step{name: toolkitRoot}, step{name: t.function(culprit).step, frame: culprit, line: culprit}, exit)
+}
+
+// delegates reports whether a method only stands in front of the toolkit's
+// method of the same name, as in a widget that extends a stock one.
+func (t *Tracer) delegates(f *function, callees []*report.Frame) bool {
+	return !f.closure && len(callees) > 0 && callees[0].Origin == report.Toolkit && t.function(callees[0]).own == f.own &&
+		strings.Count(f.step[strings.LastIndexByte(f.step, '/')+1:], ".") > 1
+}
+
+// enter adds a call. One that comes back to a function of the trail, by
+// recursion or through that function's closure, cuts the trail back to it.
+func enter(steps []step, frame *report.Frame, f *function) []step {
+	for i := range steps {
+		if s := &steps[i]; s.name == f.step || f.closure && s.encloses(frame, f) {
+			s.line = frame
+			return steps[:i+1]
+		}
+	}
+	return append(steps[:min(len(steps), maxSteps-1)], step{f.step, frame, frame, f})
+}
+
+func (s *step) encloses(closure *report.Frame, f *function) bool {
+	if s.frame.File != closure.File || s.name == mainFunction {
+		return false
+	}
+	if !s.function.closure {
+		return s.function.own == f.own
+	}
+	rest, nested := strings.CutPrefix(closure.Function, s.frame.Function)
+	return nested && strings.IndexAny(rest, ".-") == 0
+}
+
+// exit ends a trail, given the frames beneath its last function.
+func (t *Tracer) exit(callees []*report.Frame, cause issues.Cause) step {
+	if len(callees) > 0 {
+		if f := t.function(callees[0]); !f.glue {
+			return step{name: f.exit, frame: callees[0], line: callees[0]}
+		}
+	}
+	if cause == issues.Wait {
+		return step{name: waitExit}
+	}
+	return step{name: ownCode}
+}
+
+// toolkitCulprit finds the function to blame in a stack without the app's code.
+// A widget's method says more than the text shaper or cache that all widgets
+// share. Without the toolkit, as in a library's init, it is the outermost call.
+func (t *Tracer) toolkitCulprit(frames []*report.Frame) int {
+	innermost := -1
+	for i, frame := range slices.Backward(frames) {
+		if frame.Origin != report.Toolkit {
+			continue
+		}
+		f := t.function(frame)
+		if f.widget {
+			return i
+		}
+		if innermost < 0 && !f.closure && !f.glue {
+			innermost = i
+		}
+	}
+	if innermost >= 0 {
+		return innermost
+	}
+	return slices.IndexFunc(frames, func(frame *report.Frame) bool { return frame.Origin != report.App && !t.function(frame).glue })
+}

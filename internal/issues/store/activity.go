@@ -1,0 +1,155 @@
+package store
+
+import (
+	"maps"
+
+	"github.com/lagmon/lagmon/internal/issues/blame"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// timings are the latencies of one source.
+type timings struct {
+	// fast has the episodes that were no lags, and episodes all whole dispatches.
+	fast, episodes report.Histogram
+	// own has the calls of the app's callback, and other those of anything else.
+	own, other calls
+}
+
+type calls struct{ inclusive, exclusive report.Histogram }
+
+func (m *timings) histograms() [6]*report.Histogram {
+	return [...]*report.Histogram{&m.fast, &m.episodes, &m.own.inclusive, &m.own.exclusive, &m.other.inclusive, &m.other.exclusive}
+}
+
+func (m *timings) pack() []byte {
+	var p packer
+	for _, h := range m.histograms() {
+		p.histogram(*h)
+	}
+	return p
+}
+
+// addPacked adds what pack returned.
+func (m *timings) addPacked(t *tx, blob []byte) {
+	u := t.unpack(blob)
+	for _, h := range m.histograms() {
+		u.histogram(h)
+	}
+}
+
+// fastOf reads only the fast episodes of packed timings.
+func (t *tx) fastOf(blob []byte) (fast report.Histogram) {
+	t.unpack(blob).histogram(&fast)
+	return fast
+}
+
+func (m *timings) addTiming(timing report.Timing) {
+	if timing.Episode {
+		m.episodes.Merge(timing.Inclusive)
+	}
+	c := &m.other
+	if timing.Own {
+		c = &m.own
+	}
+	c.inclusive.Merge(timing.Inclusive)
+	c.exclusive.Merge(timing.Exclusive)
+}
+
+type sourceInRelease struct{ release, source int64 }
+
+// total is a row of activity_totals.
+type total struct {
+	timings timings
+	spent   blame.Spent
+	// usual is as it was before the batch, like that of every stored lag.
+	usual   blame.Usual
+	changed bool
+}
+
+func (b *batch) total(release, source int64) *total {
+	key := sourceInRelease{release, source}
+	sum := b.totals[key]
+	if sum != nil {
+		return sum
+	}
+	sum = &total{spent: blame.Spent{}}
+	var timings, spent []byte
+	if b.row(into{&timings, &spent}, `SELECT timings, spent FROM activity_totals WHERE release = ? AND source = ?`, release, source) {
+		sum.timings.addPacked(b.tx, timings)
+		u := b.unpack(spent)
+		for range u.len() {
+			name := u.string()
+			sum.spent[name] = u.time()
+		}
+		sum.usual = sum.spent.Usual(sum.timings.fast.Count())
+	}
+	b.totals[key] = sum
+	return sum
+}
+
+func (b *batch) addUsage(r *run, usage *report.Usage) {
+	r.active += usage.Active
+	r.dropped += usage.Dropped
+
+	type activity struct {
+		timings timings
+		trees   []report.FastTree
+	}
+	bySource := map[report.Source]*activity{}
+	of := func(source report.Source) *activity {
+		if bySource[source] == nil {
+			bySource[source] = new(activity)
+		}
+		return bySource[source]
+	}
+	for _, timing := range usage.Timings {
+		of(timing.Source).timings.addTiming(timing)
+	}
+	for _, baseline := range usage.Baselines {
+		a := of(baseline.Source)
+		a.timings.fast.Merge(baseline.Latency)
+		a.trees = append(a.trees, baseline.Trees...)
+	}
+	for source, a := range bySource {
+		id, timings := b.sources.id(b.tx, source), a.timings.pack()
+		b.exec(`INSERT INTO activity (run, release, source, timings, trees) VALUES (?, ?, ?, ?, ?)`,
+			r.id, r.release, id, timings, b.packer.fastTrees(b.tx, a.trees))
+		b.addToTotal(sourceInRelease{r.release, id}, timings, a.trees)
+	}
+	b.size += len(bySource) / 4
+}
+
+func (b *batch) addToTotal(key sourceInRelease, timings []byte, trees []report.FastTree) {
+	sum := b.total(key.release, key.source)
+	sum.timings.addPacked(b.tx, timings)
+	b.tracer.Spend(sum.spent, report.Baseline{Source: *b.sources.value(b.tx, key.source), Trees: trees})
+	sum.changed = true
+}
+
+// saveTotals also traces again the lags for which a change in what is usual
+// could matter.
+func (b *batch) saveTotals() {
+	var contested []int64
+	for key, sum := range b.totals {
+		if !sum.changed {
+			continue
+		}
+		var spent packer
+		spent.len(len(sum.spent))
+		for name, d := range sum.spent {
+			spent.string(name)
+			spent.time(d)
+		}
+		b.exec(`
+			INSERT INTO activity_totals (release, source, timings, spent) VALUES (?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET timings = excluded.timings, spent = excluded.spent`,
+			key.release, key.source, sum.timings.pack(), spent.blob())
+		if usual := sum.spent.Usual(sum.timings.fast.Count()); !maps.Equal(usual, sum.usual) {
+			sum.usual = usual
+			contested = append(contested, column[int64](b.tx, `SELECT id FROM lags WHERE contested AND release = ? AND source = ?`, key.release, key.source)...)
+		}
+	}
+	for _, id := range contested {
+		b.traceStored(id, b.untrace)
+	}
+}

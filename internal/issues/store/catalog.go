@@ -1,0 +1,93 @@
+package store
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// catalog remembers rows that never change. It can outlive a transaction that
+// was committed.
+type catalog struct {
+	frames   dictionary[report.Frame]
+	sources  dictionary[report.Source]
+	texts    dictionary[string]
+	installs dictionary[string]
+}
+
+func newCatalog() *catalog {
+	text := func(s *string) into { return into{s} }
+	return &catalog{
+		frames: newDictionary("frames", "function, file, line, inlined, origin",
+			func(f *report.Frame) into { return into{&f.Function, &f.File, &f.Line, &f.Inlined, &f.Origin} }),
+		sources: newDictionary("sources", "listener, kind, event, widget",
+			func(s *report.Source) into { return into{&s.Listener, &s.Kind, &s.Event, &s.Widget} }),
+		texts:    newDictionary("texts", "text", text),
+		installs: newDictionary("installs", "uid", text),
+	}
+}
+
+// dictionary numbers the distinct values of a type. The zero value is number 0.
+type dictionary[T comparable] struct {
+	table, find, insert, load string
+	fields                    func(*T) into
+
+	ids    map[T]int64
+	values map[int64]*T
+}
+
+func newDictionary[T comparable](table, columns string, fields func(*T) into) dictionary[T] {
+	var zero T
+	marks := "(?" + strings.Repeat(", ?", strings.Count(columns, ",")) + ")"
+	return dictionary[T]{
+		table:  table,
+		find:   "SELECT id FROM " + table + " WHERE (" + columns + ") = " + marks,
+		insert: "INSERT INTO " + table + " (" + columns + ") VALUES " + marks,
+		load:   "SELECT " + columns + " FROM " + table + " WHERE id = ?",
+		fields: fields,
+		ids:    map[T]int64{zero: 0},
+		values: map[int64]*T{0: &zero},
+	}
+}
+
+// id returns the number of a value, which it stores if it is new.
+func (d *dictionary[T]) id(t *tx, value T) int64 {
+	if id, ok := d.ids[value]; ok {
+		return id
+	}
+	kept, id := new(value), int64(0)
+	if !t.row(into{&id}, d.find, d.fields(kept)...) {
+		id = t.exec(d.insert, d.fields(kept)...)
+	}
+	d.ids[value], d.values[id] = id, kept
+	return id
+}
+
+// value returns what a number stands for. The caller must not change it.
+func (d *dictionary[T]) value(t *tx, id int64) *T {
+	value := d.values[id]
+	if value == nil {
+		value = new(T)
+		if !t.row(d.fields(value), d.load, id) {
+			t.corrupt("a row of " + d.table + " is missing")
+		}
+		d.values[id] = value
+	}
+	return value
+}
+
+// documentID stores a value as JSON among the texts.
+func documentID[T any](t *tx, value T) int64 {
+	text, err := json.Marshal(value)
+	t.fail(err)
+	return t.texts.id(t, string(text))
+}
+
+func document[T any](t *tx, id int64) T {
+	var value T
+	if json.Unmarshal([]byte(*t.texts.value(t, id)), &value) != nil {
+		t.corrupt("a description of a run is malformed")
+	}
+	return value
+}

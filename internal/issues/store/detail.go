@@ -1,0 +1,148 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// Issue implements issues.Querier.
+func (db *DB) Issue(ctx context.Context, id string, asked issues.Scope) (*issues.Detail, error) {
+	return read(ctx, db, func(t *tx) *issues.Detail {
+		s := t.scope(asked)
+		issue := s.find(id)
+		y := s.tally(issue)
+		if y.lags == 0 {
+			t.fail(fmt.Errorf("lags of issue %s: %w", issue.id, issues.ErrNotFound))
+		}
+		sum := t.summarise(issue.id, y, s.all)
+		if !t.ok() {
+			return nil
+		}
+		s.complete(&sum, issue)
+		n := time.Duration(y.lags)
+		d := &issues.Detail{
+			Issue: sum.Issue, Latency: y.latency, Mean: split(y.wait/n, y.handling/n, y.presentation/n),
+			Causes: causeShares(y), ByRelease: s.releaseShares(issue.app, y), Worst: s.lagDetail(y.worst), ResolvedIn: issue.fixedIn,
+		}
+		s.addSources(d, y)
+		s.addTriage(d)
+
+		p := newProfiler(s, issues.ProfileQuery{})
+		p.addLags(s.lagsOf(issue).and("l.release = ?", sum.releases[len(sum.releases)-1]))
+		d.Profile = p.profile()
+		d.HotSpot = hotSpot(d.Profile.Tree, d.Culprit)
+		return d
+	})
+}
+
+func split(wait, handling, presentation time.Duration) issues.Split {
+	return issues.Split{Wait: issues.MillisOf(wait), Handling: issues.MillisOf(handling), Presentation: issues.MillisOf(presentation)}
+}
+
+func causeShares(y *tally) []issues.CauseShare {
+	var total time.Duration
+	for _, d := range y.causes {
+		total += d
+	}
+	shares := []issues.CauseShare{}
+	for i, d := range y.causes {
+		if d > 0 {
+			shares = append(shares, issues.CauseShare{Cause: issues.Causes[i], Share: float64(d) / float64(total)})
+		}
+	}
+	slices.SortStableFunc(shares, func(a, b issues.CauseShare) int { return cmp.Compare(b.Share, a.Share) })
+	return shares
+}
+
+func (s *scope) releaseShares(app string, y *tally) []issues.ReleaseShare {
+	lags := map[int64]int64{}
+	for key, share := range y.sources {
+		lags[key.release] += share.lags
+	}
+	shares := []issues.ReleaseShare{}
+	for _, r := range s.all.byApp[app] {
+		if u, ok := s.uses[r.id]; ok {
+			hours := u.active.Hours()
+			shares = append(shares, issues.ReleaseShare{Release: r.name, Lags: lags[r.id], Hours: hours, LagsPerHour: issues.PerHour(lags[r.id], hours)})
+		}
+	}
+	return shares
+}
+
+func (s *scope) addSources(d *issues.Detail, y *tally) {
+	fast := map[int64]int64{}
+	for key := range y.sources {
+		latency := s.fastLatency(key)
+		fast[key.source] += latency.Count()
+		d.FastLatency.Merge(latency)
+	}
+	for _, source := range s.rankSources(y) {
+		d.Sources = append(d.Sources, issues.SourceShare{Source: source.Source, Frequency: issues.FrequencyOf(source.lags, fast[source.id])})
+	}
+	d.Frequency = issues.FrequencyOf(y.lags, d.FastLatency.Count())
+}
+
+// timingsTable returns the table, called a, that has the timings in scope.
+func (s *scope) timingsTable() string {
+	if s.wholeReleases() {
+		return "activity_totals a"
+	}
+	return "activity a"
+}
+
+func (s *scope) fastLatency(key sourceInRelease) (latency report.Histogram) {
+	c := s.on("a").and("a.release = ? AND a.source = ?", key.release, key.source)
+	var blob []byte
+	for range s.rows(into{&blob}, "SELECT timings FROM "+s.timingsTable()+c.where(), c.args...) {
+		latency.Merge(s.fastOf(blob))
+	}
+	return latency
+}
+
+func (t *tx) addTriage(d *issues.Detail) {
+	parts := list(t.partsOf(d.ID))
+	d.Merged = column[string](t, "SELECT id FROM issues WHERE parent != '' AND NOT absorbed AND id"+inList+" ORDER BY id", parts)
+	d.Notes = []issues.Note{}
+	var at int64
+	var text string
+	for range t.rows(into{&at, &text}, "SELECT at, text FROM notes WHERE issue"+inList+" ORDER BY id", parts) {
+		d.Notes = append(d.Notes, issues.Note{At: timeAt(at), Text: text})
+	}
+}
+
+// hotSpot returns the busiest line of the function beneath the culprit in which
+// most time ended.
+func hotSpot(tree *cct.Tree, culprit string) *report.Frame {
+	// ends has, for each node at or beneath the culprit, the innermost frame
+	// that is not the runtime's.
+	ends := make([]*report.Frame, tree.Len())
+	byFunction, byLine := map[string]time.Duration{}, map[*report.Frame]time.Duration{}
+	for n := cct.Root + 1; int(n) < tree.Len(); n++ {
+		frame := tree.Frame(n)
+		if ends[n] = ends[tree.Parent(n)]; frame.Function == culprit || ends[n] != nil && !cct.IsRuntime(frame) {
+			ends[n] = frame
+		}
+		if self := tree.Self(n).Time; ends[n] != nil && self > 0 {
+			byFunction[ends[n].Function] += self
+			byLine[ends[n]] += self
+		}
+	}
+	var best *report.Frame
+	for f := range byLine {
+		if best == nil || cmp.Or(cmp.Compare(byFunction[f.Function], byFunction[best.Function]), cmp.Compare(f.Function, best.Function),
+			cmp.Compare(byLine[f], byLine[best]), cmp.Compare(f.Line, best.Line)) > 0 {
+			best = f
+		}
+	}
+	if best == nil || best.Function == culprit {
+		return nil
+	}
+	return new(*best)
+}

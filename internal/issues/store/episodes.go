@@ -1,0 +1,79 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/issues/blame"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+const lagLatency = "(l.wait + l.handling + l.presentation)"
+
+// Lags implements issues.Querier.
+func (db *DB) Lags(ctx context.Context, q issues.LagQuery) ([]issues.Lag, error) {
+	return read(ctx, db, func(t *tx) []issues.Lag {
+		s := t.scope(q.Scope)
+		return s.lags(s.lagsOf(s.find(q.Issue)), q.Limit)
+	})
+}
+
+func (s *scope) lags(c condition, limit int) []issues.Lag {
+	const noLimit = -1
+	lags := []issues.Lag{}
+	var l lagRow
+	var run string
+	var number int64
+	query := "SELECT " + lagColumns + ", r.uid, l.number" + lagsWithRuns + c.where() + " ORDER BY " + lagLatency + " DESC, l.at DESC LIMIT ?"
+	for range s.rows(append(l.columns(), &run, &number), query, append(c.args, cmp.Or(limit, noLimit))...) {
+		lags = append(lags, issues.Lag{
+			LagRef: issues.LagRef{Run: run, ID: uint64(number)}, Issue: s.sites.root(s.sites.of(l.site).issue),
+			Release: s.all.of(l.release).name, At: timeAt(l.at), Source: *s.sources.value(s.tx, l.source),
+			Latency: issues.MillisOf(l.latency()), Split: split(l.wait, l.handling, l.presentation), Fatal: l.fatal,
+		})
+	}
+	return lags
+}
+
+// Lag implements issues.Querier.
+func (db *DB) Lag(ctx context.Context, ref issues.LagRef) (*issues.LagDetail, error) {
+	return read(ctx, db, func(t *tx) *issues.LagDetail {
+		var id int64
+		if !t.row(into{&id}, `SELECT l.id FROM runs r JOIN lags l ON l.run = r.id WHERE r.uid = ? AND l.number = ?`, ref.Run, int64(ref.ID)) {
+			t.fail(fmt.Errorf("lag %d of run %q: %w", ref.ID, ref.Run, issues.ErrNotFound))
+		}
+		return t.scope(issues.Scope{}).lagDetail(id)
+	})
+}
+
+func (s *scope) lagDetail(id int64) *issues.LagDetail {
+	brief := s.lags(condition{}.and("l.id = ?", id), 1)
+	row, lag := s.loadLag(id)
+	r := s.loadRun("r.id = ?", row.run)
+	if len(brief) == 0 || r == nil {
+		s.corrupt("a lag is missing")
+		return nil
+	}
+	d := &issues.LagDetail{
+		Lag: brief[0], System: document[report.System](s.tx, r.system), Backlog: lag.Backlog, Landmarks: lag.Landmarks,
+		PostedFrom: []report.Frame{}, Tree: cct.FromSamples(lag.Samples, 1), Timeline: make([]issues.Moment, len(lag.Samples)),
+	}
+	for stack := lag.PostedFrom; stack != nil; stack = stack.Caller {
+		d.PostedFrom = append(d.PostedFrom, *stack.Frame)
+	}
+	nodes := map[*report.Stack]cct.Node{}
+	for i, sample := range lag.Samples {
+		node, known := nodes[sample.Stack]
+		if !known {
+			for _, frame := range sample.Stack.Frames() {
+				node = d.Tree.Child(node, d.Tree.Intern(*frame))
+			}
+			nodes[sample.Stack] = node
+		}
+		d.Timeline[i] = issues.Moment{At: issues.MillisOf(sample.At), Weight: issues.MillisOf(sample.Weight), Cause: blame.CauseOf(sample), Node: node}
+	}
+	return d
+}

@@ -1,0 +1,142 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/lagmon/lagmon/internal/issues/inbox"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// Imported is the outcome of an import.
+type Imported struct {
+	// Files counts the reports read, whole or in part.
+	Files int `json:"files"`
+	// Lags counts the lags that are new, and Duplicates the records that the
+	// database already held.
+	Lags       int `json:"lags"`
+	Duplicates int `json:"duplicates"`
+	// Runs lists the runs that the files belong to, new or not, for Scope.Runs.
+	Runs []string `json:"runs"`
+	// Truncated names the files that stop inside a record. All else in them counts.
+	Truncated []string `json:"truncated"`
+	// Skipped names the files in folders and zips that are no reports.
+	Skipped []string `json:"skipped"`
+	// Failed has an error naming each file that could not be read to its end.
+	// The records before the damage count.
+	Failed []error `json:"-"`
+}
+
+// Progress says how many bytes of the files have been dealt with.
+type Progress struct{ Done, Total int64 }
+
+// batchSize is how many lags and rows of activity go into one transaction. A
+// larger batch is quicker, but keeps other writers waiting for longer.
+const batchSize = 20_000
+
+// Import reads the reports in files, folders and zips. A bad file only adds to
+// Failed. An error is the database's or the context's: the batches before it
+// are kept, and importing again completes the rest. progress may be nil.
+func (db *DB) Import(ctx context.Context, paths []string, progress func(Progress)) (*Imported, error) {
+	im := &importer{
+		ctx: ctx, db: db, progress: progress, catalog: newCatalog(),
+		result: Imported{Runs: []string{}, Truncated: []string{}, Skipped: []string{}},
+	}
+	defer im.abandon()
+	if err := inbox.Walk(paths, im); err != nil {
+		return nil, err
+	}
+	if err := im.commit(); err != nil {
+		return nil, err
+	}
+	slices.Sort(im.result.Runs)
+	im.result.Runs = slices.Compact(im.result.Runs)
+	return &im.result, nil
+}
+
+// importer is the inbox.Visitor that feeds batches.
+type importer struct {
+	ctx      context.Context
+	db       *DB
+	progress func(Progress)
+	catalog  *catalog
+	batch    *batch
+	result   Imported
+}
+
+func (im *importer) Skipped(name string) { im.result.Skipped = append(im.result.Skipped, name) }
+
+func (im *importer) Failed(err error) { im.result.Failed = append(im.result.Failed, err) }
+
+func (im *importer) Advanced(done, total int64) {
+	if im.progress != nil {
+		im.progress(Progress{done, total})
+	}
+}
+
+func (im *importer) Report(name string, in io.Reader) error {
+	reader, err := report.NewReader(in)
+	for first := true; err == nil; first = false {
+		var record report.Record
+		if record, err = reader.Next(); err != nil {
+			break
+		}
+		if first {
+			im.result.Files++
+			im.result.Runs = append(im.result.Runs, reader.Header.Run.String())
+		}
+		if err := im.add(reader.Header, record); err != nil {
+			return err
+		}
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+	case errors.Is(err, report.ErrTruncated):
+		im.result.Truncated = append(im.result.Truncated, name)
+	default:
+		im.Failed(fmt.Errorf("%s: %w", name, err))
+	}
+	if im.batch != nil {
+		im.batch.packer.forgetFrames()
+	}
+	return nil
+}
+
+func (im *importer) add(header report.Header, record report.Record) error {
+	if im.batch == nil {
+		t, err := im.db.begin(im.ctx, beginWriting, im.catalog)
+		if err != nil {
+			return err
+		}
+		im.batch = newBatch(t)
+	}
+	if !im.batch.add(header, record) {
+		im.result.Duplicates++
+	}
+	if im.batch.size >= batchSize || !im.batch.ok() {
+		return im.commit()
+	}
+	return nil
+}
+
+func (im *importer) commit() error {
+	b := im.batch
+	if b == nil {
+		return nil
+	}
+	defer im.abandon()
+	b.finish()
+	b.exec("COMMIT")
+	im.result.Lags = max(0, im.result.Lags+b.gained)
+	return im.db.explain(b.err)
+}
+
+func (im *importer) abandon() {
+	if im.batch != nil {
+		im.batch.release()
+		im.batch = nil
+	}
+}

@@ -1,0 +1,205 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// maxMerged is about the most lags, or rows of activity, that a profile reads.
+// Their samples put a function's share within a fraction of a percent.
+const maxMerged = 400
+
+// Profile implements issues.Querier.
+func (db *DB) Profile(ctx context.Context, q issues.ProfileQuery) (*issues.Profile, error) {
+	q.Speed = cmp.Or(q.Speed, issues.Slow)
+	switch {
+	case (q.Issue == "") == (q.Listener == ""):
+		return nil, fmt.Errorf("%w: a profile is of either an issue or a listener", issues.ErrInvalid)
+	case !slices.Contains([]issues.Speed{issues.Slow, issues.Fast, issues.SlowAndFast}, q.Speed):
+		return nil, fmt.Errorf("%w: %q is no speed", issues.ErrInvalid, q.Speed)
+	}
+	return read(ctx, db, func(t *tx) *issues.Profile {
+		s := t.scope(q.Scope)
+		var lags condition
+		var baselines []sourceInRelease
+		if q.Issue != "" {
+			issue := s.find(q.Issue)
+			lags, baselines = s.lagsOf(issue), s.baselinesOf(issue)
+		} else {
+			lags, baselines = s.episodesOf(q.Listener)
+		}
+		p := newProfiler(s, q)
+		if q.Speed != issues.Fast {
+			p.addLags(lags)
+		}
+		if q.Speed != issues.Slow {
+			p.addFast(baselines)
+		}
+		return p.profile()
+	})
+}
+
+// baselinesOf returns the sources of an issue's lags in the releases in scope.
+// Where none of those has the issue, as after its fix, it returns the sources
+// of the last release that had it.
+func (s *scope) baselinesOf(issue standing) []sourceInRelease {
+	y := s.loadTally(issue.id)
+	var inScope, carriedOver []sourceInRelease
+	reported := y.releases(s.all)
+	for key := range y.sources {
+		if _, ok := s.uses[key.release]; ok {
+			inScope = append(inScope, key)
+		}
+		for release := range s.uses {
+			if key.release == reported[len(reported)-1] && s.all.of(release).app == issue.app {
+				carriedOver = append(carriedOver, sourceInRelease{release, key.source})
+			}
+		}
+	}
+	if len(inScope) == 0 {
+		return carriedOver
+	}
+	return inScope
+}
+
+func (s *scope) episodesOf(listener string) (lags condition, baselines []sourceInRelease) {
+	sources := column[int64](s.tx, `SELECT id FROM sources WHERE listener = ?`, listener)
+	if len(sources) == 0 {
+		s.fail(fmt.Errorf("listener %q: %w", listener, issues.ErrNotFound))
+	}
+	for release := range s.uses {
+		for _, source := range sources {
+			baselines = append(baselines, sourceInRelease{release, source})
+		}
+	}
+	return s.on("l").and("l.source"+inList, list(sources)).and("l.release"+inList, list(s.releaseIDs())), baselines
+}
+
+// profiler merges episodes into a tree.
+type profiler struct {
+	*scope
+	atLeast, below time.Duration
+	tree           *cct.Tree
+	sampled        int64
+	// builds maps each build in the tree to its release.
+	builds map[int64]int64
+}
+
+func newProfiler(s *scope, q issues.ProfileQuery) *profiler {
+	return &profiler{scope: s, atLeast: q.AtLeast, below: q.Below, tree: cct.New(), builds: map[int64]int64{}}
+}
+
+func (p *profiler) profile() *issues.Profile {
+	builds, ranks := []report.Build{}, map[string]int{}
+	for _, id := range slices.Sorted(maps.Keys(p.builds)) {
+		build := document[report.Build](p.tx, id)
+		builds, ranks[build.Release] = append(builds, build), p.all.of(p.builds[id]).rank
+	}
+	slices.SortStableFunc(builds, func(a, b report.Build) int {
+		return cmp.Or(cmp.Compare(ranks[a.Release], ranks[b.Release]), a.Time.Compare(b.Time))
+	})
+	sameSource := func(a, b report.Build) bool {
+		return a.Release == b.Release && a.Commit == b.Commit && a.Modified == b.Modified
+	}
+	return &issues.Profile{Tree: p.tree, Sampled: p.sampled, Builds: slices.CompactFunc(builds, sameSource)}
+}
+
+// thin narrows a condition that a number of rows meet to an even sample of them.
+func thin(c condition, id string, rows int64) condition {
+	if rows <= maxMerged {
+		return c
+	}
+	// Multiples of the golden ratio spread evenly, whatever rhythm the ids have.
+	const modulus = 1 << 31
+	return c.and("("+id+" * 1327217885) % 2147483648 < ?", modulus*maxMerged/rows)
+}
+
+// merge adds what was read, scaled up to the episodes that it stands for.
+func (p *profiler) merge(part *cct.Tree, episodes int64) {
+	if p.sampled += part.Episodes; part.Episodes > 0 && episodes > part.Episodes {
+		gain := float64(episodes)/float64(part.Episodes) - 1
+		for n := range cct.Node(part.Len()) {
+			part.Charge(n, cct.Cost{Time: time.Duration(gain * float64(part.Self(n).Time))})
+		}
+		part.Episodes = episodes
+	}
+	p.tree.Merge(part)
+}
+
+func (p *profiler) addLags(c condition) {
+	if p.atLeast > 0 {
+		c = c.and(lagLatency+" >= ?", p.atLeast)
+	}
+	if p.below > 0 {
+		c = c.and(lagLatency+" < ?", p.below)
+	}
+	var lags, release int64
+	p.row(into{&lags}, "SELECT count(*) FROM lags l"+c.where(), c.args...)
+	c = thin(c, "l.id", lags)
+
+	part := cct.New()
+	var build int64
+	var body []byte
+	for range p.rows(into{&release, &build, &body},
+		"SELECT l.release, r.build, body"+lagsWithRuns+" CROSS JOIN lag_bodies ON lag = l.id"+c.where(), c.args...) {
+		u := p.unpack(body)
+		part.AddSamples(u.samples(u.stacks()))
+		part.Episodes++
+		p.builds[build] = release
+	}
+	p.merge(part, lags)
+}
+
+func (p *profiler) addFast(baselines []sourceInRelease) {
+	conditions := make([]condition, len(baselines))
+	var rows, episodes int64
+	for i, key := range baselines {
+		var n int64
+		conditions[i] = p.on("a").and("a.release = ? AND a.source = ?", key.release, key.source)
+		p.row(into{&n}, "SELECT count(*) FROM activity a"+conditions[i].where(), conditions[i].args...)
+		rows, episodes = rows+n, episodes+p.episodesInRange(p.fastLatency(key))
+	}
+
+	part := cct.New()
+	var build int64
+	var timings, trees []byte
+	for i, key := range baselines {
+		c := thin(conditions[i], "a.id", rows)
+		for range p.rows(into{&build, &timings, &trees},
+			"SELECT r.build, timings, trees FROM activity a CROSS JOIN runs r ON r.id = a.run"+c.where(), c.args...) {
+			n := p.episodesInRange(p.fastOf(timings))
+			if n == 0 {
+				continue
+			}
+			part.Episodes += n
+			p.builds[build] = key.release
+			for _, tree := range p.unpack(trees).fastTrees() {
+				if p.inRange(tree.Octave) {
+					part.AddSamples(tree.Samples)
+				}
+			}
+		}
+	}
+	p.merge(part, episodes)
+}
+
+func (p *profiler) inRange(octave int) bool {
+	return octave >= report.OctaveOf(report.BucketOf(p.atLeast)) && (p.below <= 0 || octave <= report.OctaveOf(report.BucketOf(p.below-1)))
+}
+
+func (p *profiler) episodesInRange(latency report.Histogram) (episodes int64) {
+	for bucket, n := range latency.Counts {
+		if p.inRange(report.OctaveOf(bucket)) {
+			episodes += n
+		}
+	}
+	return episodes
+}

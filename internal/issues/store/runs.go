@@ -1,0 +1,111 @@
+package store
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// run is a row of runs.
+type run struct {
+	id, install, release, build int64
+	app                         string
+	built, started              int64
+	system, settings, described int64
+	seen                        []int64
+
+	// What the batch adds.
+	isNew, changed bool
+	active         time.Duration
+	dropped        int
+	highestLag     uint64
+}
+
+const runColumns = `r.id, r.install, r.release, r.build, v.app, r.built, r.started, r.system, r.settings, r.described, r.seen
+	FROM runs r JOIN releases v ON v.id = r.release`
+
+// loadRun returns nil if no run meets the condition.
+func (t *tx) loadRun(condition string, args ...any) *run {
+	r := new(run)
+	var seen []byte
+	columns := into{&r.id, &r.install, &r.release, &r.build, &r.app, &r.built, &r.started, &r.system, &r.settings, &r.described, &seen}
+	if !t.row(columns, "SELECT "+runColumns+" WHERE "+condition, args...) {
+		return nil
+	}
+	r.seen = t.unpack(seen).steps()
+	return r
+}
+
+// run returns the run of a record. A file starts with a description of its run,
+// from which a new run takes its build and its start, which never change.
+func (b *batch) run(header report.Header, record report.Record) *run {
+	if r := b.runs[header]; r != nil {
+		return r
+	}
+	install := b.installs.id(b.tx, header.Install.String())
+	r := b.loadRun("r.uid = ? AND r.install = ?", header.Run.String(), install)
+	if r == nil {
+		r = &run{install: install, isNew: true}
+		if description, ok := record.Body.(*report.Run); ok {
+			b.insertRun(r, header.Run, description)
+		} else {
+			b.corrupt("a run is missing")
+		}
+	}
+	b.runs[header] = r
+	return r
+}
+
+func (b *batch) insertRun(r *run, uid report.ID, description *report.Run) {
+	build := &description.Build
+	r.app, r.build, r.built, r.started = build.App, documentID(b.tx, build), moment(build.Time), moment(description.Started)
+	b.row(into{&r.release}, `
+		INSERT INTO releases (app, name, build, version, built, runs, active, dropped) VALUES (?, ?, ?, ?, ?, 1, 0, 0)
+		ON CONFLICT DO UPDATE SET runs = runs + 1, built = max(built, excluded.built),
+			build = iif(excluded.built > built, excluded.build, build),
+			version = iif(excluded.built > built, excluded.version, version)
+		RETURNING id`, build.App, build.Release, r.build, build.Version, r.built)
+	r.id = b.exec(`
+		INSERT INTO runs (uid, install, release, build, built, started, system, settings, described, active, dropped, seen)
+		VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, x'00')`, uid.String(), r.install, r.release, r.build, r.built, r.started)
+}
+
+// moment keeps a wild or missing clock within what an int64 holds, with room
+// for the offsets that a report adds to it.
+func moment(at time.Time) int64 {
+	return int64(min(max(0, at.Sub(time.Unix(0, 0))), math.MaxInt64/10*9))
+}
+
+func timeAt(moment int64) time.Time { return time.Unix(0, moment).UTC() }
+
+// see notes a record, and reports whether it is new.
+func (r *run) see(seq uint32) bool {
+	i, found := slices.BinarySearch(r.seen, int64(seq))
+	if !found {
+		r.seen, r.changed = slices.Insert(r.seen, i, int64(seq)), true
+	}
+	return !found
+}
+
+func (b *batch) describe(r *run, seq uint32, description *report.Run) {
+	if int64(seq) > r.described {
+		r.system, r.settings = documentID(b.tx, &description.System), documentID(b.tx, issues.SettingsOf(description))
+		r.described = int64(seq)
+	}
+}
+
+func (b *batch) saveRuns() {
+	for _, r := range b.runs {
+		if !r.changed {
+			continue
+		}
+		var seen packer
+		seen.steps(r.seen)
+		b.exec(`UPDATE runs SET system = ?, settings = ?, described = ?, seen = ?, active = active + ?, dropped = dropped + ? WHERE id = ?`,
+			r.system, r.settings, r.described, seen.blob(), r.active, r.dropped, r.id)
+		b.exec(`UPDATE releases SET active = active + ?, dropped = dropped + ? WHERE id = ?`, r.active, r.dropped, r.release)
+	}
+}

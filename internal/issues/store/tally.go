@@ -1,0 +1,199 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/issues/blame"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+// tally sums up the lags of an issue. Lags can be added but not taken away: an
+// issue that loses one is counted again.
+type tally struct {
+	lags, fatal                  int64
+	wait, handling, presentation time.Duration
+	latency                      report.Histogram
+	causes                       blame.CauseTimes
+	first, last                  int64
+	// worst is the id of the slowest lag, and worstAt its moment.
+	worst, worstAt int64
+	// users and runs hold ids, each once after settle.
+	users, runs []int64
+
+	sources map[sourceInRelease]share
+	spots   map[spot]time.Duration
+}
+
+// share is the part that some lags have in an issue.
+type share struct {
+	lags int64
+	lost time.Duration
+}
+
+// spot is a line of the culprit and what it called there, as ids of frames.
+type spot struct {
+	release, line, callee int64
+	// merged is 1 for the culprit of an issue that was merged into this one.
+	merged int64
+}
+
+func newTally() *tally {
+	return &tally{sources: map[sourceInRelease]share{}, spots: map[spot]time.Duration{}}
+}
+
+// add counts a lag for the issue that it is listed under.
+func (y *tally) add(t *tx, root string, l *lagRow, f filing) {
+	latency := l.latency()
+	if y.lags == 0 || cmp.Or(cmp.Compare(latency, y.latency.Max), cmp.Compare(l.at, y.worstAt)) > 0 {
+		y.worst, y.worstAt = l.id, l.at
+	}
+	if y.lags == 0 || l.at < y.first {
+		y.first = l.at
+	}
+	if y.lags++; l.fatal {
+		y.fatal++
+	}
+	y.last = max(y.last, l.at)
+	y.wait, y.handling, y.presentation = y.wait+l.wait, y.handling+l.handling, y.presentation+l.presentation
+	y.latency.Add(latency)
+	y.users, y.runs = append(y.users, l.install), append(y.runs, l.run)
+
+	key := sourceInRelease{l.release, l.source}
+	y.sources[key] = y.sources[key].plus(share{1, latency})
+
+	var room [16]int64
+	causes, lines := readFindings(t.unpack(l.findings), room[:0])
+	for i, d := range causes {
+		y.causes[i] += d
+	}
+	if f.depth < 0 || f.depth+1 >= len(lines) {
+		t.corrupt("a lag does not fit its path")
+		return
+	}
+	s := spot{release: l.release, line: lines[f.depth], callee: lines[f.depth+1]}
+	if f.issue != root {
+		s.merged = 1
+	}
+	y.spots[s] += latency
+}
+
+func (s share) plus(other share) share { return share{s.lags + other.lags, s.lost + other.lost} }
+
+func (y *tally) settle() {
+	slices.Sort(y.users)
+	slices.Sort(y.runs)
+	y.users, y.runs = slices.Compact(y.users), slices.Compact(y.runs)
+}
+
+func (y *tally) lost() time.Duration { return y.wait + y.handling + y.presentation }
+
+// releases returns the releases with lags, oldest first.
+func (y *tally) releases(all *releases) []int64 {
+	ids := make([]int64, 0, len(y.sources))
+	for key := range y.sources {
+		ids = append(ids, key.release)
+	}
+	return all.sort(ids)
+}
+
+func (y *tally) pack() []byte {
+	p := make(packer, 0, 256+2*len(y.runs)+len(y.users))
+	p.int(y.lags, y.fatal, y.first, y.last, y.worst, y.worstAt)
+	p.time(y.wait, y.handling, y.presentation)
+	p.histogram(y.latency)
+	p.causes(&y.causes)
+	p.steps(y.users)
+	p.steps(y.runs)
+	p.len(len(y.sources))
+	for key, s := range y.sources {
+		p.int(key.release, key.source, s.lags, int64(s.lost))
+	}
+	p.len(len(y.spots))
+	for s, d := range y.spots {
+		p.int(s.release, s.line, s.callee, s.merged, int64(d))
+	}
+	return p
+}
+
+// loadTally returns an empty tally for an issue that has none.
+func (t *tx) loadTally(issue string) *tally {
+	y := newTally()
+	var blob []byte
+	if !t.row(into{&blob}, `SELECT tally FROM tallies WHERE issue = ?`, issue) {
+		return y
+	}
+	u := t.unpack(blob)
+	y.lags, y.fatal, y.first, y.last, y.worst, y.worstAt = u.int(), u.int(), u.int(), u.int(), u.int(), u.int()
+	y.wait, y.handling, y.presentation = u.time(), u.time(), u.time()
+	u.histogram(&y.latency)
+	y.causes, y.users, y.runs = u.causes(), u.steps(), u.steps()
+	for range u.len() {
+		key := sourceInRelease{u.int(), u.int()}
+		y.sources[key] = share{u.int(), u.time()}
+	}
+	for range u.len() {
+		s := spot{u.int(), u.int(), u.int(), u.int()}
+		y.spots[s] = u.time()
+	}
+	return y
+}
+
+// countLags tallies the lags of an issue that meet a condition.
+func (t *tx) countLags(root string, sites *siteIndex, c condition) *tally {
+	y := newTally()
+	var l lagRow
+	c = c.and("l.site"+inList, list(sites.under(root)))
+	for range t.rows(l.columns(), "SELECT "+lagColumns+lagsWithRuns+c.where(), c.args...) {
+		y.add(t, root, &l, sites.of(l.site))
+	}
+	y.settle()
+	return y
+}
+
+// recount renews the tallies that depend on some issues, and returns whose.
+func (t *tx) recount(changed map[string]bool, sites *siteIndex, all *releases) map[string]bool {
+	roots := map[string]bool{}
+	for id := range changed {
+		root := sites.root(id)
+		if root != id {
+			t.saveTally(id, newTally(), all)
+		}
+		roots[root] = true
+	}
+	for root := range roots {
+		t.saveTally(root, t.countLags(root, sites, condition{}), all)
+	}
+	return roots
+}
+
+// count brings the tallies up to date with the batch.
+func (b *batch) count(sites *siteIndex, all *releases) {
+	recounted := b.recount(b.recounts, sites, all)
+	byRoot := map[string][]*lagRow{}
+	for _, l := range b.added {
+		if root := sites.root(sites.of(l.site).issue); !recounted[root] {
+			byRoot[root] = append(byRoot[root], l)
+		}
+	}
+	for root, lags := range byRoot {
+		y := b.loadTally(root)
+		for _, l := range lags {
+			y.add(b.tx, root, l, sites.of(l.site))
+		}
+		y.settle()
+		b.saveTally(root, y, all)
+	}
+}
+
+func (t *tx) saveTally(issue string, y *tally, all *releases) {
+	if y.lags == 0 {
+		t.exec(`DELETE FROM tallies WHERE issue = ?`, issue)
+		t.exec(`DELETE FROM summaries WHERE issue = ?`, issue)
+		return
+	}
+	s := t.summarise(issue, y, all)
+	t.exec(`INSERT INTO tallies (issue, tally) VALUES (?, ?) ON CONFLICT DO UPDATE SET tally = excluded.tally`, issue, y.pack())
+	t.exec(`INSERT INTO summaries (issue, app, summary) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary`, issue, s.App, s.pack())
+}

@@ -1,0 +1,141 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+)
+
+// tx is a transaction that remembers its first error. After one, statements do
+// nothing and find nothing, and the transaction is rolled back at its end.
+type tx struct {
+	ctx  context.Context
+	conn *sql.Conn
+	err  error
+	*catalog
+}
+
+// read answers a question from one snapshot of the database.
+func read[T any](ctx context.Context, db *DB, ask func(*tx) T) (T, error) {
+	return transact(ctx, db, "BEGIN", ask)
+}
+
+// write makes a change in full or not at all.
+func write[T any](ctx context.Context, db *DB, change func(*tx) T) (T, error) {
+	return transact(ctx, db, beginWriting, change)
+}
+
+const beginWriting = "BEGIN IMMEDIATE"
+
+func transact[T any](ctx context.Context, db *DB, begin string, work func(*tx) T) (T, error) {
+	var none T
+	t, err := db.begin(ctx, begin, newCatalog())
+	if err != nil {
+		return none, err
+	}
+	defer t.release()
+	result := work(t)
+	if t.exec("COMMIT"); t.err != nil {
+		return none, db.explain(t.err)
+	}
+	return result, nil
+}
+
+// begin avoids sql.Tx, which starts a goroutine for every query.
+func (db *DB) begin(ctx context.Context, statement string, c *catalog) (*tx, error) {
+	conn, err := db.pool.Conn(ctx)
+	if err != nil {
+		return nil, db.explain(err)
+	}
+	t := &tx{ctx: ctx, conn: conn, catalog: c}
+	if t.exec(statement); t.err != nil {
+		t.release()
+		return nil, db.explain(t.err)
+	}
+	return t, nil
+}
+
+// release undoes what was not committed, and gives the connection back.
+func (t *tx) release() {
+	_, _ = t.conn.ExecContext(context.Background(), "ROLLBACK") // fails after a commit
+	t.conn.Close()
+}
+
+func (t *tx) fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
+
+// ok checks for cancellation. Statements themselves run without the context,
+// since the driver would watch it with a goroutine for each.
+func (t *tx) ok() bool {
+	t.fail(t.ctx.Err())
+	return t.err == nil
+}
+
+// exec runs a statement, and returns the id of the row that it inserted.
+func (t *tx) exec(statement string, args ...any) int64 {
+	if !t.ok() {
+		return 0
+	}
+	result, err := t.conn.ExecContext(context.Background(), statement, args...)
+	if t.fail(err); err != nil {
+		return 0
+	}
+	id, err := result.LastInsertId()
+	t.fail(err)
+	return id
+}
+
+// into lists where the columns of a row go.
+type into []any
+
+// rows yields once for each row of a query, having filled in its columns.
+func (t *tx) rows(columns into, query string, args ...any) func(yield func() bool) {
+	return func(yield func() bool) {
+		if !t.ok() {
+			return
+		}
+		rows, err := t.conn.QueryContext(context.Background(), query, args...)
+		if t.fail(err); err != nil {
+			return
+		}
+		defer rows.Close()
+		for rows.Next() {
+			if t.fail(rows.Scan(columns...)); !t.ok() || !yield() {
+				return
+			}
+		}
+		t.fail(rows.Err())
+	}
+}
+
+// row fills in the columns of a query's first row, if there is one.
+func (t *tx) row(columns into, query string, args ...any) bool {
+	for range t.rows(columns, query, args...) {
+		return true
+	}
+	return false
+}
+
+// column returns the only column of a query.
+func column[T any](t *tx, query string, args ...any) []T {
+	values := []T{}
+	var value T
+	for range t.rows(into{&value}, query, args...) {
+		values = append(values, value)
+	}
+	return values
+}
+
+// inList follows a column in SQL, and takes the result of list as its argument.
+const inList = " IN (SELECT value FROM json_each(?))"
+
+func list[T int64 | string](values []T) string {
+	text, _ := json.Marshal(append([]T{}, values...)) // numbers and strings cannot fail
+	return string(text)
+}
+
+func (t *tx) corrupt(what string) { t.fail(fmt.Errorf("%w (%s)", ErrCorrupt, what)) }
