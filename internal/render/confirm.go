@@ -14,17 +14,27 @@ type ImportCounts struct {
 	Lags      int `json:"new_lags"`
 	Truncated int `json:"truncated"`
 	Failed    int `json:"failed"`
+	// Skipped names the files in folders and zips that are no reports.
+	Skipped []string `json:"skipped"`
 }
 
 // Imported confirms an import.
 func Imported(t *Terminal, c ImportCounts) {
-	var failed text
+	var failed, skipped text
+	if n := len(c.Skipped); n > 0 {
+		const named = 3
+		names := strings.Join(c.Skipped[:min(n, named)], ", ")
+		if n > named {
+			names += ", …"
+		}
+		skipped = faint.of("Skipped as not reports: " + names)
+	}
 	if c.Failed > 0 {
 		failed = worse.of(count(int64(c.Failed), "file") + " failed.")
 	}
 	switch {
 	case c.Runs > 0:
-		t.paragraph(join(" ", plainf("Imported %s from %s in %s.", count(int64(c.Lags), "new lag"), count(int64(c.Runs), "run"), count(int64(c.Files), "file")), failed))
+		t.paragraph(join(" ", plainf("Imported %s from %s in %s.", count(int64(c.Lags), "new lag"), count(int64(c.Runs), "run"), count(int64(c.Files), "file")), failed, skipped))
 		t.hint("Next", "issues")
 	case c.Failed > 0:
 		t.paragraph(fill("Imported nothing. {}", failed))

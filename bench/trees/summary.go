@@ -1,0 +1,43 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/cct"
+)
+
+const (
+	summaryDepth  = 75
+	summaryTarget = 10 * time.Second
+)
+
+// measureSummary takes the hard reading of its target: no two calls share a node.
+func measureSummary(table io.Writer, calls, runs int) {
+	tree, components := grow(calls, summaryDepth), cct.Components{Modules: modulePaths()}
+	var summary cct.Summary
+	var times []time.Duration
+	for range runs {
+		runtime.GC()
+		start := time.Now()
+		summary = tree.Summarise(components, cct.DefaultThreshold, cct.DefaultEntries)
+		times = append(times, time.Since(start))
+	}
+	covered := 1 - float64(summary.Rest.Time)/float64(summary.Total.Time)
+	fmt.Fprintf(table, "Component summary of %d calls at depth %d\ttime\tentries\tcovering\t\n", tree.Len()-1, depth(tree))
+	fmt.Fprintf(table, "  lagmon\t%.2f s\t%d\t%.0f%%\t\n", median(times).Seconds(), len(summary.Entries), 100*covered)
+	fmt.Fprintf(table, "  target\t%v: %s\t20: %s\t90%%: %s\t\n", summaryTarget, verdict(median(times) <= summaryTarget), verdict(len(summary.Entries) <= 20), verdict(covered >= 0.9))
+}
+
+func depth(t *cct.Tree) uint8 {
+	depths, deepest := make([]uint8, t.Len()), uint8(0)
+	for n := cct.Node(1); int(n) < t.Len(); n++ {
+		depths[n] = depths[t.Parent(n)] + 1
+		deepest = max(deepest, depths[n])
+	}
+	return deepest
+}

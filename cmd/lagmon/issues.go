@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/render"
+)
+
+func issuesCommand(g *globals) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "issues",
+		Short: "List the root causes of lag, by the time users lost",
+		Example: `  lagmon issues
+  lagmon issues --release v1.4.0 --env os=windows
+  lagmon issues --status open --status regressed --json`,
+		Args: needs(0, 0, "no arguments; to see one issue, use lagmon show ID"),
+	}
+	var query issues.IssueQuery
+	scope, asJSON := g.addScopeFlags(cmd), addJSONFlag(cmd)
+	statuses := []issues.Status{issues.Open, issues.Regressed, issues.Resolved, issues.Ignored}
+	cmd.Flags().Var(repeated(&query.Statuses, oneOf(statuses...)), "status", "only this `status`: "+alternatives(statuses))
+	cmd.Flags().Var(repeated(&query.Causes, oneOf(issues.Causes[:]...)), "cause", "only this `cause`: "+alternatives(issues.Causes[:]))
+	cmd.Flags().Var(single(&query.Limit, positive), "limit", "list the worst `n`")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		query.Scope = scope()
+		return g.query(cmd, func(ctx context.Context, q issues.Querier) error {
+			if !*asJSON {
+				return g.listIssues(ctx, cmd, q, query)
+			}
+			list, err := q.Issues(ctx, query)
+			if err != nil {
+				return err
+			}
+			return render.JSON(cmd.OutOrStdout(), list)
+		})
+	}
+	return cmd
+}
+
+func (g *globals) listIssues(ctx context.Context, cmd *cobra.Command, q issues.Querier, query issues.IssueQuery) error {
+	list, err := q.Issues(ctx, query)
+	if err != nil {
+		return err
+	}
+	apps, err := q.Apps(ctx)
+	if err != nil {
+		return err
+	}
+	t := g.terminal(cmd)
+	render.Issues(t, query, list, apps)
+	return t.Err()
+}
+
+func listenersCommand(g *globals) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "listeners",
+		Short: "List the latency of every listener, slow or not",
+		Long: `Listeners lists each listener's calls with their latency, in all and without
+the landmarks nested inside (SELF), the most time in all first. Below is how
+often an episode of the app takes longer than some latencies.`,
+		Example: `  lagmon listeners
+  lagmon listeners --release v1.4.0 --longer 33ms --longer 250ms`,
+		Args: needs(0, 0, "no arguments"),
+	}
+	var limit int
+	scope, asJSON := g.addScopeFlags(cmd), addJSONFlag(cmd)
+	longer := cmd.Flags().DurationSlice("longer", nil, "count the episodes longer than this `latency`")
+	cmd.Flags().Var(single(&limit, positive), "limit", "list the first `n` of each app")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return g.query(cmd, func(ctx context.Context, q issues.Querier) error {
+			profiles, err := q.Listeners(ctx, scope())
+			if err != nil {
+				return err
+			}
+			for i := range profiles {
+				p := &profiles[i]
+				if limit > 0 {
+					p.Listeners = p.Listeners[:min(limit, len(p.Listeners))]
+				}
+				if len(*longer) > 0 {
+					p.Longer = nil
+				}
+				for _, latency := range *longer {
+					p.Longer = append(p.Longer, p.LongerThan(latency))
+				}
+			}
+			if *asJSON {
+				return render.JSON(cmd.OutOrStdout(), profiles)
+			}
+			t := g.terminal(cmd)
+			render.Listeners(t, profiles)
+			return t.Err()
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/render"
+	"github.com/lagmon/lagmon/internal/triage"
+)
+
+func showCommand(g *globals) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Explain an issue: the line at fault, and the evidence",
+		Long: `Show names the function and line at which an issue's lags spend their time,
+and then gives its latency, its listeners, the landmarks of one lag and the tree
+of calls. The first few characters of an id are enough.
+
+In a git checkout of the app, the source is shown as of the commit that ran.`,
+		Example: `  lagmon show 3fa2
+  lagmon show 3fa2 --view lines --source ~/src/notes
+  lagmon show 3fa2 --view components
+  lagmon show 3fa2 --component 'text = *go-text* *harfbuzz*'`,
+		Args: needs(1, 1, "the id of an issue, as lagmon issues lists it"),
+	}
+	example := triage.Worst
+	scope, asJSON, tree := g.addScopeFlags(cmd), addJSONFlag(cmd), addTreeFlags(cmd)
+	tree.addViewFlags(cmd)
+	cmd.Flags().Var(single(&example, oneOf(triage.Worst, triage.Typical)), "lag", "`which` lag's landmarks to show: worst or typical")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return g.query(cmd, func(ctx context.Context, q issues.Querier) error {
+			story, err := triage.Tell(ctx, q, args[0], scope(), example)
+			if err != nil {
+				return err
+			}
+			options, err := tree.resolve(cmd, story.Profile.Builds)
+			if err != nil {
+				return err
+			}
+			if *asJSON {
+				return render.StoryJSON(cmd.OutOrStdout(), story, options)
+			}
+			t := g.terminal(cmd)
+			render.Story(t, story, options)
+			return t.Err()
+		})
+	}
+	return cmd
+}
