@@ -27,6 +27,7 @@ type Recorder struct {
 	symbols   symbolizer
 	timeline  timeline
 	baselines baselines
+	taken     takenCounts
 	freeze    freeze
 	// unfinished is the start of the interaction and of the backlog that will
 	// be published again, or 0.
@@ -40,7 +41,7 @@ type Recorder struct {
 // NewRecorder returns a Recorder that hands its records to write.
 func NewRecorder(t *Tracker, started int64, write func(report.Body)) *Recorder {
 	return &Recorder{
-		tracker: t, write: write, started: started,
+		tracker: t, write: write, started: started, taken: takenCounts{},
 		symbols:    symbolizer{config: t.config, sampler: t.sampler},
 		usageStart: started, usageInterval: firstUsageInterval,
 	}
@@ -81,7 +82,7 @@ func (r *Recorder) drain(now int64, last bool) {
 	}
 	froze := r.watchFreeze(now, open, last)
 
-	if last || froze || now-r.usageStart >= r.usageInterval || r.baselines.cost > maxHeldCost {
+	if last || froze || now-r.usageStart >= r.usageInterval || r.baselines.cost > 2*maxHeldCost {
 		r.writeUsage(now)
 	}
 	r.timeline = r.timeline.keepFrom(r.oldestClaim(now, open))
@@ -176,7 +177,7 @@ func (r *Recorder) lagOf(s *stretch) *report.Lag {
 }
 
 func (r *Recorder) writeUsage(now int64) {
-	usage := r.tracker.takeUsage(&r.baselines)
+	usage := r.tracker.takeUsage(&r.baselines, r.taken)
 	if usage.Timings == nil && usage.Baselines == nil && usage.Active == 0 && usage.Dropped == 0 {
 		r.usageStart = now // an idle app writes nothing
 		return

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"strings"
 	"sync/atomic"
-	"time"
 	"unsafe"
 
 	"github.com/lagmon/lagmon/internal/report"
@@ -57,41 +56,6 @@ type markKey struct {
 	root *Site
 }
 
-// counts are written by the UI goroutine and emptied by the Recorder.
-type counts struct {
-	inclusive, exclusive histogram
-	// fast is the latency of the fast episodes that the mark named.
-	fast histogram
-}
-
-type histogram struct {
-	max     atomic.Int64
-	buckets [report.Buckets]atomic.Uint32
-}
-
-func (h *histogram) add(d int64) {
-	h.buckets[report.BucketOf(time.Duration(d))].Add(1)
-	if d > h.max.Load() {
-		h.max.Store(d)
-	}
-}
-
-func (h *histogram) take() report.Histogram {
-	var taken report.Histogram
-	least := time.Duration(0)
-	for i := range h.buckets {
-		if h.buckets[i].Load() != 0 {
-			taken.AddBucket(i, int64(h.buckets[i].Swap(0)))
-			least = report.BucketFloor(i)
-		}
-	}
-	if taken.Counts != nil {
-		// The UI goroutine may have stored the maximum just after the last take.
-		taken.Max = max(time.Duration(h.max.Swap(0)), least)
-	}
-	return taken
-}
-
 // Past these limits, further listeners are timed as part of their episode.
 // Episodes have a reserve, so that they are always counted.
 const (
@@ -107,7 +71,7 @@ type marks struct {
 	all     [maxMarks]mark
 	used    atomic.Uint32
 	counted int
-	counts  *[maxCounted]counts
+	counts  *Counters
 }
 
 // find returns the mark for key, or the empty slot where it belongs.
@@ -163,7 +127,7 @@ func (t *Tracker) rankOf(site *Site, code uintptr) rank {
 	name, file := t.sampler.Func(code)
 	// A generated method is one that a custom widget only inherits.
 	inherited := site.Role == report.RoleHandler && file == generatedFile
-	if !inherited && t.config.rootOf(name, file).Origin != report.Toolkit {
+	if origin := t.config.rootOf(name, file).Origin; !inherited && (origin == report.App || origin == report.Library) {
 		return rankListener
 	}
 	if site.Role == report.RoleEpisode {

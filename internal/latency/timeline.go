@@ -37,7 +37,7 @@ func (t timeline) keepFrom(from int64) timeline {
 }
 
 // cost estimates memory, in stack nodes, as if no stacks were shared.
-func cost(samples []report.Sample) (total int) {
+func cost(samples timeline) (total int) {
 	for _, sample := range samples {
 		total += 4
 		for s := sample.Stack; s != nil; s = s.Caller {
@@ -67,7 +67,7 @@ func (t timeline) thinned(n int) timeline {
 	for _, s := range t {
 		passed += s.Weight
 		if due := int(float64(passed)/float64(total)*float64(n) + 0.5); due > picks {
-			s.Weight = total / time.Duration(n) * time.Duration(due-picks)
+			s.Weight, s.Count = total/time.Duration(n)*time.Duration(due-picks), min(s.Count, due-picks)
 			thin, picks = append(thin, s), due
 		}
 	}

@@ -69,9 +69,9 @@ type node struct {
 }
 
 // NewTracker returns a Tracker inside the start-up episode.
-func NewTracker(config *Config, sampler Sampler, started int64) *Tracker {
+func NewTracker(config *Config, sampler Sampler, counters *Counters, started int64) *Tracker {
 	t := &Tracker{config: config, sampler: sampler, threshold: int64(config.Build.Threshold), usedNodes: 1}
-	t.marks.counts = new([maxCounted]counts)
+	t.marks.counts = counters
 	t.loop.lastInput = started
 	t.beginEpisode(started, &launchSite, 0)
 	return t

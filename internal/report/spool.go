@@ -39,7 +39,7 @@ func SpoolDir(app string) string {
 		if err != nil {
 			return ""
 		}
-		root = filepath.Join(cache, "lagmon", "reports")
+		root = filepath.Join(cache, "lagmon")
 	}
 	name := strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {

@@ -14,6 +14,10 @@ import (
 // tracker is nil while the monitor is off.
 var tracker *latency.Tracker
 
+var uiClock = latency.Clock{Exact: probe.Now}
+
+func now() int64 { return uiClock.Now(probe.Cycles()) }
+
 // watching guards every hook that touches the Tracker: apps do call widgets
 // from other goroutines.
 func watching() bool { return probe.OnUI() && tracker != nil }
@@ -23,7 +27,7 @@ func Begin(site *latency.Site, code uintptr, widget any) latency.Token {
 	if !watching() || !tracker.Listening(site) {
 		return 0
 	}
-	return tracker.Begin(probe.Now(), site, code, reflect.TypeOf(widget))
+	return tracker.Begin(now(), site, code, reflect.TypeOf(widget))
 }
 
 // BeginPaint opens the painting of a surface.
@@ -31,7 +35,7 @@ func BeginPaint(site *latency.Site, surface latency.Surface) latency.Token {
 	if !watching() {
 		return 0
 	}
-	return tracker.BeginPaint(probe.Now(), site, surface)
+	return tracker.BeginPaint(now(), site, surface)
 }
 
 // BeginPosted opens the episode of a posted function.
@@ -39,7 +43,7 @@ func BeginPosted(site *latency.Site, code uintptr, post latency.Post) latency.To
 	if !watching() {
 		return 0
 	}
-	return tracker.BeginPosted(probe.Now(), site, code, post)
+	return tracker.BeginPosted(now(), site, code, post)
 }
 
 // End closes what a Begin function opened.
@@ -50,7 +54,7 @@ func End(token latency.Token) {
 	if token == 1 && probe.Panicking() {
 		tracker.Panicking()
 	}
-	tracker.End(probe.Now(), token)
+	tracker.End(now(), token)
 }
 
 // NewPost notes when and where a function is posted, on any goroutine.
@@ -81,7 +85,7 @@ func Dirty(surface latency.Surface) {
 // LoopBegins ends start-up.
 func LoopBegins() {
 	if watching() {
-		tracker.LoopBegins(probe.Now())
+		tracker.LoopBegins(now())
 	}
 }
 
@@ -93,21 +97,21 @@ func finish(panicking bool) {
 		if panicking {
 			tracker.Panicking()
 		}
-		tracker.Finish(probe.Now())
+		tracker.Finish(now())
 	}
 }
 
 // PollBegins says that the loop is asking the OS for input.
 func PollBegins() {
 	if watching() {
-		tracker.PollBegins(probe.Now())
+		tracker.PollBegins(now())
 	}
 }
 
 // PollEnds says that the OS has no more input.
 func PollEnds() {
 	if watching() {
-		tracker.PollEnds(probe.Now())
+		tracker.PollEnds(now())
 	}
 }
 

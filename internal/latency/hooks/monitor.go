@@ -21,6 +21,8 @@ var (
 	// before this package is initialised.
 	sharedTracker atomic.Pointer[latency.Tracker]
 
+	counters latency.Counters
+
 	lastScreen screen
 	screens    = make(chan screen, 4)
 
@@ -35,7 +37,7 @@ func init() {
 		probe.Stop()
 		return
 	}
-	tracker = latency.NewTracker(config, new(wovenSampler), probe.Started)
+	tracker = latency.NewTracker(config, new(wovenSampler), &counters, probe.Started)
 	sharedTracker.Store(tracker)
 	probe.OnExit(exit)
 	go record(config, tracker)

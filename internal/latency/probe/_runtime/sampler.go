@@ -7,8 +7,9 @@
 package runtime
 
 import (
+	"internal/goarch"
 	"internal/runtime/atomic"
-	_ "unsafe" // for go:linkname
+	"unsafe"
 )
 
 const (
@@ -62,7 +63,12 @@ func lagmonBegin(now int64) {
 //go:nosplit
 func lagmonEnd() bool {
 	start := lagmon.episode.Load()
-	lagmon.episode.Store(-start)
+	if goarch.PtrSize == 8 {
+		// Nothing waits on this store, so it can do without a fence.
+		*(*int64)(unsafe.Pointer(&lagmon.episode)) = -start
+	} else {
+		lagmon.episode.Store(-start)
+	}
 	return lagmonRing.lastAt.Load() >= start
 }
 

@@ -1,0 +1,53 @@
+package latency
+
+// Two reads of the monotonic clock would be most of what a landmark costs. So
+// Clock reads it at most once in a short window, and within the window adds the
+// cycles that have passed. However wrong the cycle counter is, after a suspend
+// or on a machine whose cores disagree, it can spoil one window only.
+const (
+	windowCycles = 1 << 17 // about 50 µs
+	// The rate is measured over this many nanoseconds or more, and is trusted
+	// between a tenth of a nanosecond and two per cycle.
+	calibration      = 1e6
+	rateBits         = 24
+	minRate, maxRate = 1 << rateBits / 10, 2 << rateBits
+)
+
+// Clock is a monotonic clock for one goroutine.
+type Clock struct {
+	// Exact reads the monotonic clock.
+	Exact func() int64
+
+	window, calibrated clockReading
+	rate               uint64 // ns per cycle, in fixed point; 0 if not trusted
+	last               int64
+}
+
+type clockReading struct {
+	cycles uint64
+	now    int64
+}
+
+// Now returns the time, given the cycle counter. It always rises, so a time
+// can name the episode that starts at it.
+func (c *Clock) Now(cycles uint64) int64 {
+	passed := cycles - c.window.cycles
+	if passed >= windowCycles || c.rate == 0 {
+		c.openWindow(cycles)
+		passed = 0
+	}
+	c.last = max(c.last+1, c.window.now+int64(passed*c.rate>>rateBits))
+	return c.last
+}
+
+func (c *Clock) openWindow(cycles uint64) {
+	c.window = clockReading{cycles, c.Exact()}
+	elapsed, passed := c.window.now-c.calibrated.now, cycles-c.calibrated.cycles
+	if elapsed < calibration {
+		return
+	}
+	c.calibrated, c.rate = c.window, 0
+	if rate := float64(elapsed) / float64(passed) * (1 << rateBits); rate >= minRate && rate <= maxRate {
+		c.rate = uint64(rate)
+	}
+}
