@@ -13,9 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lagmon/lagmon/internal/render"
+	"github.com/lagmon/lagmon/internal/weave"
 )
 
 func main() {
+	weave.RunTool()
 	os.Exit(execute(newRoot(), os.Stderr))
 }
 
@@ -44,7 +46,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 
 	cobra.EnableCommandSorting = false
-	addGroup(root, groupCapture, "Get reports:", importCommand(g))
+	addGroup(root, groupCapture, "Get reports:", runCommand(g), buildCommand(g), importCommand(g))
 	addGroup(root, groupRead, "Read them:", issuesCommand(g), showCommand(g), diffCommand(g), listenersCommand(g), exportCommand(g))
 	addGroup(root, groupDecide, "Keep track:", resolveCommand(g), ignoreCommand(g), reopenCommand(g), mergeCommand(g), noteCommand(g))
 	return root

@@ -54,11 +54,8 @@ func stageAgent(ctx context.Context, g goCommand, env goEnv) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(cache, "lagmon", "agent", digest(source)+"-"+env.GOOS+"-"+env.GOARCH+"-cgo"+env.CGO_ENABLED)
+	// The build cache is the one folder that every build can write to.
+	dir := filepath.Join(env.GOCACHE, "lagmon-agent", digest(source)+"-"+env.GOOS+"-"+env.GOARCH+"-cgo"+env.CGO_ENABLED)
 	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 		return dir, nil
 	}
@@ -77,7 +74,7 @@ func stageAgent(ctx context.Context, g goCommand, env goEnv) (string, error) {
 	}
 	packages, err := g.listDeps(ctx, nil, lagmonModule+strings.TrimPrefix(rewrite.Hooks, agentModule))
 	if err != nil {
-		return "", fmt.Errorf("fetching gopsutil, which the monitor needs, into the module cache: %w", err)
+		return "", fmt.Errorf("fetching gopsutil, which the monitor needs, into the module cache: %s", err.Error())
 	}
 	renamed, err := renamePackages(slices.DeleteFunc(packages, func(p goPackage) bool { return p.Standard }))
 	if err != nil {

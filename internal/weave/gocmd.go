@@ -43,11 +43,11 @@ func (g goCommand) output(ctx context.Context, args ...string) ([]byte, error) {
 	return out, err
 }
 
-type goEnv struct{ GOROOT, GOVERSION, GOOS, GOARCH, GOFLAGS, CGO_ENABLED string } //nolint:revive // the go command's names
+type goEnv struct{ GOROOT, GOCACHE, GOVERSION, GOOS, GOARCH, GOFLAGS, CGO_ENABLED string } //nolint:revive // the go command's names
 
 func (g goCommand) readEnv(ctx context.Context) (goEnv, error) {
 	var env goEnv
-	out, err := g.output(ctx, "env", "-json", "GOROOT", "GOVERSION", "GOOS", "GOARCH", "GOFLAGS", "CGO_ENABLED")
+	out, err := g.output(ctx, "env", "-json", "GOROOT", "GOCACHE", "GOVERSION", "GOOS", "GOARCH", "GOFLAGS", "CGO_ENABLED")
 	if err != nil {
 		return env, err
 	}
