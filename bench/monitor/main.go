@@ -1,0 +1,60 @@
+// Command monitor measures what the monitor costs an app, beside fgprof and an
+// unmonitored build. Run it from the root of the repository, on Linux, with
+// nothing else busy:
+//
+//	go run ./bench/monitor [sampling] [hooks] [samples] [memory] [fyne]
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/lagmon/lagmon/internal/weave"
+)
+
+func main() {
+	weave.RunTool()
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(wanted []string) error {
+	work, err := os.MkdirTemp("", "lagmon-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(work)
+	b := &bench{work: work, table: tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)}
+	if err := b.buildSubject(); err != nil {
+		return err
+	}
+	for _, part := range []struct {
+		name    string
+		measure func() error
+	}{{"sampling", b.sampling}, {"hooks", b.hooks}, {"samples", b.samples}, {"memory", b.memory}, {"fyne", b.fyne}} {
+		if len(wanted) > 0 && !slices.Contains(wanted, part.name) {
+			continue
+		}
+		if err := part.measure(); err != nil {
+			return fmt.Errorf("%s: %w", part.name, err)
+		}
+		b.row("")
+		if err := b.table.Flush(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type bench struct {
+	work  string
+	table *tabwriter.Writer
+}
+
+func (b *bench) row(format string, cells ...any) { fmt.Fprintf(b.table, format+"\n", cells...) }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
