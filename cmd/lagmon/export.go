@@ -100,7 +100,7 @@ func (e *exporter) writeIssue(cmd *cobra.Command, args []string, out io.Writer) 
 		case formatPprof:
 			return story.Profile.Tree.WriteProfile(out)
 		case formatFolded:
-			return render.Folded(out, story.Profile.Tree)
+			return render.Folded(out, story.Tree)
 		}
 		options, err := e.tree.resolve(cmd, story.Profile.Builds)
 		if err == nil {

@@ -106,10 +106,10 @@ type treeFlags struct {
 }
 
 func addTreeFlags(cmd *cobra.Command) *treeFlags {
-	f := &treeFlags{options: render.Options{View: render.TopDown, Top: cct.DefaultEntries}, minShare: 2}
+	f := &treeFlags{options: render.Options{View: render.TopDown}, minShare: 2}
 	flags := cmd.Flags()
 	flags.Var(single(&f.minShare, percentage), "min-share", "leave out rows under this `percent` of the time")
-	flags.Var(single(&f.options.Top, positive), "top", "list at most `n` rows")
+	flags.Var(single(&f.options.Top, positive), "top", "list at most `n` rows (default what fits a screen)")
 	flags.BoolVar(&f.options.Unfolded, "unfold", false, "show the frames that only pass time on")
 	flags.StringVar(&f.sourceDir, "source", ".", "a `folder` in a git checkout of the app's module")
 	return f
@@ -126,6 +126,7 @@ func (f *treeFlags) addViewFlags(cmd *cobra.Command) {
 func (f *treeFlags) resolve(cmd *cobra.Command, builds []report.Build) (render.Options, error) {
 	o, ctx := f.options, cmd.Context()
 	o.MinShare = f.minShare / 100
+	o.FitTrees = cmd.Flags().Changed("top") || !cmd.Flags().Changed("min-share") && !o.Unfolded
 	if f.rulesFile != "" {
 		rules, err := readRules(f.rulesFile)
 		if err != nil {

@@ -67,6 +67,7 @@ often an episode of the app takes longer than some latencies.`,
 	}
 	var limit int
 	scope, asJSON := g.addScopeFlags(cmd), addJSONFlag(cmd)
+	all := cmd.Flags().Bool("all", false, "list the toolkit's quick handlers too, as --json does")
 	longer := cmd.Flags().DurationSlice("longer", nil, "count the episodes longer than this `latency`")
 	cmd.Flags().Var(single(&limit, positive), "limit", "list the first `n` of each app")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -91,7 +92,7 @@ often an episode of the app takes longer than some latencies.`,
 				return render.JSON(cmd.OutOrStdout(), profiles)
 			}
 			t := g.terminal(cmd)
-			render.Listeners(t, profiles)
+			render.Listeners(t, profiles, *all)
 			return t.Err()
 		})
 	}

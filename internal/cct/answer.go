@@ -62,7 +62,7 @@ func (d *Diff) answer(suspect string, leastShare float64) Answer {
 
 // Focus returns the node at or below n that says most about it: on the way down
 // through the larger part of its difference, the innermost of the functions
-// that the developer is most likely to own.
+// that the developer is most likely to own, if n is not of that kind itself.
 func (d *Diff) Focus(n Node) Node {
 	focus, whole := n, d.Inclusive(n).Delta().Abs()
 	d.Walk(n, func(below Node, _ int) bool {
@@ -74,6 +74,9 @@ func (d *Diff) Focus(n Node) Node {
 		}
 		return true
 	})
+	if ownership(d.Frame(focus)) == ownership(d.Frame(n)) {
+		return n
+	}
 	return focus
 }
 

@@ -123,6 +123,14 @@ type Difference struct {
 	Weight
 }
 
+// difference takes an added or a deleted subtree as one node.
+func (d *Diff) difference(n Node) Difference {
+	if d.isOneSided(n) {
+		return Difference{n, d.Inclusive(n)}
+	}
+	return Difference{n, d.Self(n)}
+}
+
 func largestFirst(list []Difference) {
 	slices.SortFunc(list, func(a, b Difference) int {
 		if larger := cmp.Compare(b.Delta().Abs(), a.Delta().Abs()); larger != 0 {
@@ -132,13 +140,14 @@ func largestFirst(list []Difference) {
 	})
 }
 
-// Edits returns the nodes at which the shapes differ, with inclusive weights,
-// the largest difference first.
+// Edits returns the nodes at which the shapes differ, the largest difference
+// first. An edit of one frame has only that frame's own weight, or it would take
+// the credit for whatever changed below it.
 func (d *Diff) Edits() []Difference {
 	var edits []Difference
 	for n := range Node(d.Len()) {
 		if d.IsEdit(n) {
-			edits = append(edits, Difference{n, d.Inclusive(n)})
+			edits = append(edits, d.difference(n))
 		}
 	}
 	largestFirst(edits)
@@ -164,18 +173,15 @@ func (d *Diff) Overlap() Overlap {
 	var common, whole float64
 	differences := make([]Difference, 0, d.Len())
 	for n := range Node(d.Len()) {
-		var w Weight
-		switch {
-		case !d.isOneSided(n):
-			w = d.Self(n)
-		case d.IsEdit(n):
-			w = d.Inclusive(n)
+		if d.isOneSided(d.Parent(n)) {
+			continue
 		}
+		w := d.difference(n)
 		// Magnitudes, as a profile that is itself a diff has negative times.
 		span := max(w.Base.Abs(), w.New.Abs(), w.Delta().Abs())
 		common, whole = common+float64(span-w.Delta().Abs()), whole+float64(span)
 		if w.Delta() != 0 {
-			differences = append(differences, Difference{n, w})
+			differences = append(differences, w)
 		}
 	}
 	if whole == 0 {

@@ -1,6 +1,10 @@
 package cct
 
-import "github.com/lagmon/lagmon/internal/report"
+import (
+	"strings"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
 
 // functionOf is the part of a frame that survives edits to the source.
 func functionOf(f report.Frame) (report.Frame, bool) {
@@ -53,11 +57,11 @@ func (t *Tree) ByFunction() *Tree {
 
 // Tidy returns the tree without the runtime's inner workings: of each run of
 // such frames only the outermost stays, as that is the one that says what the
-// caller asked for. Frames that are only the trace of a preemption go too.
+// caller asked for. The traces of preemption and of cgo's glue go too.
 func (t *Tree) Tidy() *Tree {
 	inner := make([]bool, len(t.frames))
 	for id := range t.frames {
-		inner[id] = IsRuntime(&t.frames[id])
+		inner[id] = IsRuntime(&t.frames[id]) || strings.HasPrefix(t.frames[id].Function, "_cgoexp_")
 	}
 	tidy := New()
 	tidy.Episodes = t.Episodes
@@ -78,7 +82,7 @@ func (t *Tree) Tidy() *Tree {
 // name does: an allocation in the app does, the parking within time.Sleep not.
 func isRequest(callee, caller *report.Frame) bool {
 	switch callee.Function {
-	case "runtime.asyncPreempt", "runtime.morestack", "runtime.main", "runtime.goexit":
+	case "runtime.asyncPreempt", "runtime.morestack", "runtime.main", "runtime.goexit", "runtime.cgocall":
 		return false
 	}
 	return caller.Origin != report.Std

@@ -39,7 +39,16 @@ func ShortName(function string) string {
 	if pkg == "" {
 		return function
 	}
-	return path.Base(majorVersion.ReplaceAllString(pkg, "")) + "." + rest
+	return lastElement(pkg) + "." + rest
+}
+
+// ShortFile returns a file's name with only the last element of its folder.
+func ShortFile(file string) string {
+	return path.Join(lastElement(path.Dir(file)), path.Base(file))
+}
+
+func lastElement(importPath string) string {
+	return path.Base(majorVersion.ReplaceAllString(importPath, ""))
 }
 
 // IsRuntime reports whether a frame is in the machinery beneath the standard

@@ -32,7 +32,7 @@ func TestProfileRoundTrips(t *testing.T) {
 	})
 }
 
-func TestDiffProfileIsPerEpisodeWithALabelledBase(t *testing.T) {
+func TestDiffProfileIsPerEpisodeWithANegativeBase(t *testing.T) {
 	var file bytes.Buffer
 	if err := cct.Compare(tree(10, "main a 40"), tree(2, "main b 600"), cct.SameCode).WriteProfile(&file, cct.WallTime); err != nil {
 		t.Fatal(err)
@@ -41,11 +41,11 @@ func TestDiffProfileIsPerEpisodeWithALabelledBase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := map[bool]int64{}
+	got := map[string]int64{}
 	for _, s := range p.Sample {
-		got[s.DiffBaseSample()] += s.Value[1]
+		got[s.Location[0].Line[0].Function.Name] += s.Value[1]
 	}
-	if want := (map[bool]int64{true: int64(-4 * ms), false: int64(300 * ms)}); !maps.Equal(got, want) {
+	if want := (map[string]int64{"main.a": int64(-4 * ms), "main.b": int64(300 * ms)}); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -18,16 +18,16 @@ func (t *Tree) WriteProfile(w io.Writer) error {
 	if t.Episodes > 0 {
 		b.Comments = []string{fmt.Sprintf(episodesComment, t.Episodes)}
 	}
-	b.add(t, nil, func(c Cost) Cost { return c })
+	b.add(t, func(c Cost) Cost { return c })
 	return b.Write(w)
 }
 
-// WriteProfile writes the diff as go tool pprof -diff_base would, in time per
-// episode: the base's samples are negative, and labelled as the base.
+// WriteProfile writes the diff as go tool pprof -base would, in time per
+// episode: the base's samples are negative.
 func (d *Diff) WriteProfile(w io.Writer, measure Measure) error {
 	b := newProfileBuilder(measure)
-	b.add(d.New, nil, func(c Cost) Cost { return Cost{d.New.PerEpisode(c.Time), c.Samples} })
-	b.add(d.Base, map[string][]string{"pprof::base": {"true"}}, func(c Cost) Cost { return Cost{-d.Base.PerEpisode(c.Time), -c.Samples} })
+	b.add(d.New, func(c Cost) Cost { return Cost{d.New.PerEpisode(c.Time), c.Samples} })
+	b.add(d.Base, func(c Cost) Cost { return Cost{-d.Base.PerEpisode(c.Time), -c.Samples} })
 	return b.Write(w)
 }
 
@@ -58,7 +58,7 @@ func newProfileBuilder(measure Measure) *profileBuilder {
 	}
 }
 
-func (b *profileBuilder) add(t *Tree, labels map[string][]string, scale func(Cost) Cost) {
+func (b *profileBuilder) add(t *Tree, scale func(Cost) Cost) {
 	// A location holds a frame with those it is inlined into, so a node's stack
 	// goes on at the caller of the outermost of them.
 	locations, callers := make([]*profile.Location, t.Len()), make([]Node, t.Len())
@@ -72,7 +72,7 @@ func (b *profileBuilder) add(t *Tree, labels map[string][]string, scale func(Cos
 			continue
 		}
 		cost := scale(t.self[n])
-		sample := &profile.Sample{Value: []int64{cost.Samples, int64(cost.Time)}, Label: labels}
+		sample := &profile.Sample{Value: []int64{cost.Samples, int64(cost.Time)}}
 		for at := n; at != Root; at = callers[at] {
 			sample.Location = append(sample.Location, locations[at])
 		}

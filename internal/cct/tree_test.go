@@ -96,7 +96,7 @@ func TestTidyKeepsWhatTheCallerAskedFor(t *testing.T) {
 		"runtime.main main a sync.(*Mutex).Lock internal/sync.(*Mutex).lockSlow runtime.gopark 30",
 		"runtime.main main kit.io/ui.poll runtime.cgocall runtime.cgocallback kit.io/ui.click 40",
 	).Tidy()
-	want := tree(1, "main a 10", "main a runtime.makeslice 20", "main a sync.(*Mutex).Lock 30", "main kit.io/ui.poll runtime.cgocall kit.io/ui.click 40")
+	want := tree(1, "main a 10", "main a runtime.makeslice 20", "main a sync.(*Mutex).Lock 30", "main kit.io/ui.poll kit.io/ui.click 40")
 	if !maps.Equal(costs(got), costs(want)) {
 		t.Errorf("got %v, want %v", costs(got), costs(want))
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/issues"
@@ -22,12 +23,7 @@ type ImportCounts struct {
 func Imported(t *Terminal, c ImportCounts) {
 	var failed, skipped text
 	if n := len(c.Skipped); n > 0 {
-		const named = 3
-		names := strings.Join(c.Skipped[:min(n, named)], ", ")
-		if n > named {
-			names += ", …"
-		}
-		skipped = faint.of("Skipped as not reports: " + names)
+		skipped = faint.of("Skipped " + count(int64(n), "other file") + ", such as " + filepath.Base(c.Skipped[0]) + ".")
 	}
 	if c.Failed > 0 {
 		failed = worse.of(count(int64(c.Failed), "file") + " failed.")

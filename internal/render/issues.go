@@ -97,8 +97,15 @@ func card(t *Terminal, issue issues.Issue, builds []report.Build, withApp bool) 
 	if issue.Users > 1 {
 		users = plain(count(issue.Users, "user"))
 	}
-	where := code.of(place(culpritOf(issue), builds))
-	t.hanging(spaces(lead.width()), join(" · ", regressed, where, plain(string(issue.Cause)), toll(issue), users, app))
+	what := join(" · ", regressed, code.of(place(culpritOf(issue), builds)), plain(string(issue.Cause)), app)
+	howBad := join(" · ", toll(issue), users)
+	lines := []text{what, howBad}
+	if both := join(" · ", lines...); lead.width()+both.width() <= min(t.Width, proseWidth) {
+		lines = []text{both}
+	}
+	for _, line := range lines {
+		t.hanging(spaces(lead.width()), line)
+	}
 }
 
 // toll says how many lags there were, and how long.
@@ -113,6 +120,9 @@ func toll(issue issues.Issue) text {
 func fatal(issue issues.Issue) text {
 	if issue.Fatal == 0 {
 		return nil
+	}
+	if issue.Lags == 1 {
+		return worse.of("it never ended")
 	}
 	return worse.of(thousands(issue.Fatal) + " never ended")
 }

@@ -109,7 +109,7 @@ func (d *differ) nodeJSON(n cct.Node, w cct.Weight) nodeJSON {
 
 func (d *differ) differencesJSON(list []cct.Difference) []nodeJSON {
 	out := []nodeJSON{}
-	for _, difference := range list[:min(len(list), d.Top)] {
+	for _, difference := range list[:min(len(list), d.top(usualRows))] {
 		node := d.nodeJSON(difference.Node, difference.Weight)
 		for _, caller := range d.Diff.Path(d.Diff.Parent(difference.Node)) {
 			node.Callers = append(node.Callers, caller.Function)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/cct"
@@ -15,7 +16,10 @@ const landmarkShare = 0.05
 // are there however short, since a quick click can cause a slow paint.
 func landmarks(p Page, s *triage.Story, o Options) {
 	lag := s.Lag
-	least := min(o.least(lag.Latency.Duration())*2, (lag.Latency * landmarkShare).Duration())
+	least := o.least(lag.Latency.Duration())
+	if o.FitTrees {
+		least = (lag.Latency * landmarkShare).Duration()
+	}
 	t := table{columns: []column{{"TIME", number}, {"SELF", number}, {"CALLS", number}, {"LANDMARK", shrinks}}}
 	var shownDepths []int
 	for _, m := range lag.Landmarks {
@@ -55,15 +59,20 @@ func landmarkName(m report.Landmark) text {
 	if m.Role != report.RoleEpisode && !strings.Contains(strings.ToLower(m.Name), string(m.Role)) {
 		role = faint.of(string(m.Role))
 	}
-	if strings.Contains(m.Name, "(*"+m.Widget[strings.LastIndexByte(m.Widget, '.')+1:]+")") { // a method names its widget
+	if isMethodOf(m.Name, m.Widget) {
 		return join(" ", role, name)
 	}
-	return join(" ", role, name, faint.of(m.Widget))
+	return join(" on ", join(" ", role, name), plain(m.Widget))
 }
 
-func postedFrom(p Page, s *triage.Story) {
+func postedFrom(p Page, s *triage.Story, o Options) {
 	t := table{columns: []column{{"", shrinks}, {"", shrinks}}}
-	for _, f := range s.Lag.PostedFrom {
+	calls := s.Lag.PostedFrom
+	// Of the toolkit's way to its queue, only the function that the app called is news.
+	if own := slices.IndexFunc(calls, func(f report.Frame) bool { return f.Origin == report.App }); own > 1 && !o.Unfolded {
+		calls = calls[own-1:]
+	}
+	for _, f := range calls {
 		if !cct.IsRuntime(&f) {
 			t.add(append(plain(gutter), frameName(&f)...), faint.of(place(f, s.Profile.Builds)))
 		}

@@ -7,8 +7,9 @@ import (
 	"github.com/lagmon/lagmon/internal/issues"
 )
 
-// Listeners writes each app's latency profile.
-func Listeners(t *Terminal, profiles []issues.ListenerProfile) {
+// Listeners writes each app's latency profile. Unless all are wanted, it leaves
+// out the toolkit's handlers that are always quick.
+func Listeners(t *Terminal, profiles []issues.ListenerProfile, all bool) {
 	if len(profiles) == 0 {
 		t.paragraph(plain("No run has reported in that selection. " + howToReport))
 	}
@@ -18,13 +19,21 @@ func Listeners(t *Terminal, profiles []issues.ListenerProfile) {
 			{"CALLS", number}, {"P50", number}, {"P95", number}, {"MAX", number},
 			{"SELF P50", number}, {"P95", number}, {"MAX", number}, {"LISTENER (TIMES IN MS)", wraps},
 		}}
+		var hidden int64
 		for _, l := range p.Listeners {
+			if !all && !l.Own && l.Inclusive.Max < oneFrame {
+				hidden++
+				continue
+			}
 			name := sourceOf(l.Source)
 			if !l.Own {
 				name = name.in(normal)
 			}
 			rows.add(plain(thousands(l.Count)), latency(l.Inclusive.P50), latency(l.Inclusive.P95), latency(l.Inclusive.Max),
 				latency(l.Exclusive.P50), latency(l.Exclusive.P95), latency(l.Exclusive.Max), name)
+		}
+		if hidden > 0 {
+			rows.add(nil, nil, nil, nil, nil, nil, nil, faint.of("and "+count(hidden, "quick toolkit handler")+" (--all)"))
 		}
 		t.table(rows)
 		t.table(rateTable(p))
@@ -34,13 +43,18 @@ func Listeners(t *Terminal, profiles []issues.ListenerProfile) {
 	}
 }
 
-// latency marks what a user would notice.
+const (
+	oneFrame issues.Millis = 16
+	// noticeable is the latency from which a user feels a delay.
+	noticeable issues.Millis = 100
+)
+
 func latency(m issues.Millis) text {
 	digits := figure(float64(m))
 	if m < 1 {
 		digits = strconv.FormatFloat(float64(m), 'f', 2, 64)
 	}
-	if m >= 100 {
+	if m >= noticeable {
 		return worse.of(digits)
 	}
 	return plain(digits)

@@ -54,7 +54,7 @@ func inline(content text) string {
 	// Neighbouring spans are searched together, so that no word slips between.
 	var prose string
 	flush := func() {
-		b.WriteString(active.ReplaceAllStringFunc(prose, codeSpan))
+		b.WriteString(active.ReplaceAllStringFunc(prose, disarm))
 		prose = ""
 	}
 	for _, s := range content.cleaned() {
@@ -70,6 +70,13 @@ func inline(content text) string {
 	}
 	flush()
 	return b.String()
+}
+
+// disarm leaves the punctuation around a word outside its code span.
+func disarm(word string) string {
+	before := word[:len(word)-len(strings.TrimLeft(word, "("))]
+	inside := strings.TrimRight(word[len(before):], "):,;.")
+	return before + codeSpan(inside) + word[len(before)+len(inside):]
 }
 
 func codeSpan(content string) string {

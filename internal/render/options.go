@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -28,8 +29,10 @@ type Options struct {
 	View View
 	// MinShare is the share of the whole below which a row is left out.
 	MinShare float64
-	// Top is the most rows in a list.
+	// Top is the most rows in a list, or 0 for as many as suit the list.
 	Top int
+	// FitTrees raises MinShare for a tree that has more than about Top rows.
+	FitTrees bool
 	// Unfolded shows the frames that only pass time on.
 	Unfolded bool
 	// Rules name components.
@@ -40,6 +43,11 @@ type Options struct {
 	Source   func(file string, line int) (text string, found bool)
 	NoSource error
 }
+
+// usualRows is the length of a list or a tree that fits a screen.
+const usualRows = cct.DefaultEntries
+
+func (o Options) top(usual int) int { return cmp.Or(o.Top, usual) }
 
 func (o Options) least(whole time.Duration) time.Duration {
 	return time.Duration(o.MinShare * float64(whole.Abs()))

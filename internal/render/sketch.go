@@ -12,6 +12,7 @@ import (
 // drawable is a tree or a diff.
 type drawable interface {
 	Children(cct.Node) []cct.Node
+	Parent(cct.Node) cct.Node
 	Frame(cct.Node) *report.Frame
 	Walk(from cct.Node, visit func(n cct.Node, depth int) bool)
 }
@@ -19,12 +20,12 @@ type drawable interface {
 // sketch cuts a tree down to the rows worth reading.
 type sketch struct {
 	drawable
-	// weight orders siblings, and a node with less than least is left out.
+	Options
+	// weight orders siblings, and is measured against whole.
 	weight func(cct.Node) time.Duration
-	least  time.Duration
-	// keep protects a node from being folded, and unfolded protects all.
-	keep     func(cct.Node) bool
-	unfolded bool
+	whole  time.Duration
+	// keep protects a node from being folded.
+	keep func(cct.Node) bool
 
 	rows []sketchRow
 }
@@ -39,39 +40,49 @@ type sketchRow struct {
 // draw indents only where the tree branches, as stacks are far deeper than a
 // terminal is wide. A row without a branch mark is called by the row above.
 func (s *sketch) draw() []sketchRow {
-	s.branch(s.visible(cct.Root), "", true)
-	return s.rows
+	// Beyond this share, fitting would cut off the answer itself.
+	const mostRaised = 0.2
+	for {
+		s.rows = nil
+		s.branch(s.visible(cct.Root), "")
+		if !s.FitTrees || len(s.rows) <= s.top(usualRows) || s.MinShare >= mostRaised {
+			return s.rows
+		}
+		s.MinShare += 0.01
+	}
 }
 
+func (s *sketch) smallest() time.Duration { return max(s.least(s.whole), 1) }
+
 func (s *sketch) visible(n cct.Node) []cct.Node {
-	children := slices.DeleteFunc(slices.Clone(s.Children(n)), func(c cct.Node) bool { return s.weight(c) < max(s.least, 1) })
+	children := slices.DeleteFunc(slices.Clone(s.Children(n)), func(c cct.Node) bool { return s.weight(c) < s.smallest() })
 	slices.SortStableFunc(children, func(a, b cct.Node) int { return cmp.Compare(s.weight(b), s.weight(a)) })
 	return children
 }
 
-func (s *sketch) branch(nodes []cct.Node, indent string, top bool) {
+func (s *sketch) branch(nodes []cct.Node, indent string) {
 	for i, n := range nodes {
 		switch {
 		case len(nodes) == 1:
-			s.chain(n, indent, indent, top)
+			s.chain(n, indent, indent)
 		case i < len(nodes)-1:
-			s.chain(n, indent+"├ ", indent+"│ ", false)
+			s.chain(n, indent+"├ ", indent+"│ ")
 		default:
-			s.chain(n, indent+"└ ", indent+"  ", false)
+			s.chain(n, indent+"└ ", indent+"  ")
 		}
 	}
 }
 
 // chain draws n and its line of only callees. Of each run of frames that merely
 // pass the time on, the ends stay: what was called, and what called on.
-func (s *sketch) chain(n cct.Node, guide, indent string, top bool) {
+func (s *sketch) chain(n cct.Node, guide, indent string) {
 	line, below := []cct.Node{n}, s.visible(n)
 	for ; len(below) == 1; below = s.visible(below[0]) {
 		line = append(line, below[0])
 	}
 	for i := 0; i < len(line); i++ {
 		row, end := sketchRow{node: line[i], guide: guide}, i
-		if i > 0 && !s.standsOut(line[i-1]) || i == 0 && top {
+		if i > 0 && !s.standsOut(line[i-1]) || i == 0 && s.isApproach(line) {
 			for end+1 < len(line) && s.passesOn(line[end], line[end+1]) && !s.standsOut(line[end+1]) {
 				end++
 			}
@@ -81,24 +92,41 @@ func (s *sketch) chain(n cct.Node, guide, indent string, top bool) {
 		}
 		s.rows, guide = append(s.rows, row), indent
 	}
-	s.branch(below, indent, false)
+	s.branch(below, indent)
 }
 
-func (s *sketch) standsOut(n cct.Node) bool {
-	f := s.Frame(n)
-	return s.unfolded || f.Origin == report.App && f.Function != "main.main" || s.keep(n)
+// isApproach reports whether a chain starts in the event loop's way to the
+// app, where not even its first frame is worth a row.
+func (s *sketch) isApproach(line []cct.Node) bool {
+	for above := s.Parent(line[0]); above != cct.Root; above = s.Parent(above) {
+		if s.isOwn(above) {
+			return false
+		}
+	}
+	return s.Parent(line[0]) == cct.Root || slices.ContainsFunc(line, s.isOwn)
 }
+
+func (s *sketch) isOwn(n cct.Node) bool {
+	f := s.Frame(n)
+	return f.Origin == report.App && f.Function != "main.main"
+}
+
+func (s *sketch) standsOut(n cct.Node) bool { return s.Unfolded || s.isOwn(n) || s.keep(n) }
 
 // passesOn reports whether n is of no interest, and nearly all its weight is callee's.
 func (s *sketch) passesOn(n, callee cct.Node) bool {
-	return !s.standsOut(n) && s.weight(n)-s.weight(callee) < max(2*s.least, 1)
+	return !s.standsOut(n) && s.weight(n)-s.weight(callee) < s.smallest()
 }
 
 // cells returns a row's function and line.
 func (r sketchRow) cells(t drawable, builds []report.Build, emphasised func(cct.Node) bool) (name, line text) {
 	frame := t.Frame(r.node)
 	if len(r.folded) > 0 {
-		return faint.of(r.guide + "… " + count(int64(len(r.folded)), "frame")), nil
+		label := r.guide + "… " + count(int64(len(r.folded)), "frame")
+		if t.Parent(r.node) == cct.Root {
+			return faint.of(label + " from " + cct.ShortName(frame.Function)), faint.of(place(*frame, builds))
+		}
+		return faint.of(label), nil
 	}
 	name, line = frameName(frame), faint.of(place(*frame, builds))
 	if emphasised(r.node) {

@@ -21,7 +21,7 @@ func Story(p Page, s *triage.Story, o Options) {
 		p.facts(storyFacts(s))
 		if s.Lag != nil {
 			landmarks(p, s, o)
-			postedFrom(p, s)
+			postedFrom(p, s, o)
 		}
 	}
 	if s.Tree.Total().Time > 0 {
@@ -54,11 +54,11 @@ func storyAnswer(s *triage.Story) text {
 	if found == nil {
 		return join(" ", lead, plain("No stack was sampled during these lags, so their landmarks are all the evidence."))
 	}
-	per := "per lag"
+	template := "{} takes {} per lag, {} of the time"
 	if s.Tree.Episodes == 1 {
-		per = "in the lag"
+		template = "{} takes {}, {} of the lag"
 	}
-	cost := fill("{} takes {} "+per+", {} of the time", function(found.Frame.Function), worse.of(duration(found.New)), plain(percent(found.Share)))
+	cost := fill(template, function(found.Frame.Function), worse.of(duration(found.New)), plain(percent(found.Share)))
 	return join(" ", lead, located(cost, s.Answer, builds))
 }
 
@@ -100,13 +100,17 @@ const mostSources = 5
 
 func storyFacts(s *triage.Story) []fact {
 	lags := fill("{}, {} lost; p50 {}, p95 {}, max {}", plain(thousands(s.Lags)), millis(s.Lost), millis(s.P50), millis(s.P95), millis(s.Max))
+	splitLabel := "Mean"
+	if s.Lags == 1 {
+		lags, splitLabel = fill("1, of {}", millis(s.Max)), "Split"
+	}
 	var causes []text
 	for _, c := range s.Causes {
 		if c.Share >= 0.01 {
 			causes = append(causes, plainf("%s %s", c.Cause, percent(c.Share)))
 		}
 	}
-	facts := []fact{{"Lags", join("; ", lags, fatal(s.Issue))}, {"Mean", split(s.Mean)}, {"Cause", join(", ", causes...)}}
+	facts := []fact{{"Lags", join("; ", lags, fatal(s.Issue))}, {splitLabel, split(s.Mean)}, {"Cause", join(", ", causes...)}}
 	label := "Listener"
 	for _, from := range s.Sources[:min(len(s.Sources), mostSources)] {
 		f := from.Frequency
@@ -147,7 +151,11 @@ func releases(d *issues.Detail) text {
 		parts, first = append(parts, plain("since "+d.ByRelease[first].Release)), len(d.ByRelease)-latest
 	}
 	for _, r := range d.ByRelease[first:] {
-		parts = append(parts, plainf("%s: %s in %s of use", r.Release, count(r.Lags, "lag"), hours(r.Hours)))
+		part := plainf("%s: %s", r.Release, count(r.Lags, "lag"))
+		if r.Hours > 0 {
+			part = fill("{} in {} of use", part, plain(hours(r.Hours)))
+		}
+		parts = append(parts, part)
 	}
 	return join("; ", parts...)
 }

@@ -68,7 +68,7 @@ func (t *Terminal) row(columns []column, widths []int, cells []text) {
 			continue
 		case columns[i].fit == wraps:
 			for _, part := range cell.wrap(widths[i]) {
-				t.line(append(line, part...))
+				t.line(append(line, part.trimmed().shorten(widths[i])...))
 				line = spaces(line.width())
 			}
 			return

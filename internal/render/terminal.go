@@ -56,10 +56,7 @@ func (t *Terminal) write(s string) {
 // line takes text that is already clean.
 func (t *Terminal) line(content text) {
 	var b strings.Builder
-	left := len(strings.TrimRight(content.String(), " "))
-	for _, s := range content {
-		s.text = s.text[:min(len(s.text), left)]
-		left -= len(s.text)
+	for _, s := range content.trimmed() {
 		if colour := colours[s.style]; t.Colour && colour != "" && s.text != "" {
 			s.text = "\x1b[" + colour + "m" + s.text + "\x1b[0m"
 		}

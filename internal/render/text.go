@@ -7,6 +7,7 @@ package render
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -105,6 +106,17 @@ func isUnsafe(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
+// trimmed drops the spaces at the end.
+func (t text) trimmed() text {
+	left := len(strings.TrimRight(t.String(), " "))
+	out := make(text, len(t))
+	for i, s := range t {
+		out[i] = span{s.text[:min(len(s.text), left)], s.style}
+		left -= len(out[i].text)
+	}
+	return out
+}
+
 // cut splits a text after at most width columns.
 func (t text) cut(width int) (head, tail text) {
 	for i, s := range t {
@@ -135,20 +147,25 @@ func (t text) shorten(width int) text {
 	return append(append(head, span{"…", faint}), tail...)
 }
 
+// clings matches what must not start a line: a unit or a separator.
+var clings = regexp.MustCompile(`^(·|(µs|ms|s|min|h|MiB)\b)`)
+
 // wrap breaks a text at spaces. A word wider than the line stays whole, so that
 // it can be copied.
 func (t text) wrap(width int) []text {
 	var lines []text
 	var line, word text
 	flush := func() {
-		if line != nil && line.width()+word.width() > width+strings.Count(word.String(), " ") {
+		if line != nil && line.width()+word.trimmed().width() > width {
 			lines, line = append(lines, line), nil
 		}
 		line, word = append(line, word...), nil
 	}
+	rest := t.String()
 	for _, s := range t {
 		for piece := range strings.SplitAfterSeq(s.text, " ") {
-			if word = append(word, span{piece, s.style}); strings.HasSuffix(piece, " ") {
+			word, rest = append(word, span{piece, s.style}), rest[len(piece):]
+			if strings.HasSuffix(piece, " ") && !clings.MatchString(rest) {
 				flush()
 			}
 		}

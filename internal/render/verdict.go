@@ -9,28 +9,34 @@ func (d *differ) sentence() text {
 	if d.Diff == nil {
 		return d.withoutBaseline()
 	}
-	var flood text
-	if d.Issue != nil && d.Axis == triage.BySpeed {
-		flood = floodAnswer(d.Issue)
-	}
 	gap, found := d.Answer.Gap, d.Answer.Culprit
 	switch {
+	case d.Issue != nil && d.Axis == triage.BySpeed && floodAnswer(d.Issue) != nil:
+		return fill("{} One post alone takes {}: it is their number that makes the lag.", floodAnswer(d.Issue), plain(duration(gap.Base)))
 	case d.New.Tree.Total().Time == 0 && d.Axis == triage.BySpeed:
-		return join(" ", flood, plain("No stack was sampled during the slow episodes, so there is no tree to compare."))
+		return plain("No stack was sampled during the slow episodes, so there is no tree to compare.")
 	case found == nil:
 		return plain("No function takes more on one side than on the other.")
 	case gap.Delta() == 0:
 		return located(fill("The totals are equal, but {} takes {}", function(found.Frame.Function), d.excess()), d.Answer, d.builds)
 	}
-	share := fill("{} of the {} gap", plain(percent(found.Share)), plain(d.unit.format(gap.Delta().Abs())))
-	if found.Share >= 1.005 { // something else went the other way
-		share = fill("more than the whole {} gap", plain(d.unit.format(gap.Delta().Abs())))
-	}
+	share := plainf("%s the %s gap", partOf(found.Share), d.unit.format(gap.Delta().Abs()))
 	sentence := located(fill("{} takes {}, {}", function(found.Frame.Function), d.excess(), share), d.Answer, d.builds)
 	if found.Noise {
 		sentence = fill("{} {}", sentence, strong.of("Sampling noise could explain that."))
 	}
-	return join(" ", flood, sentence)
+	return sentence
+}
+
+// partOf words a share, which is over 1 where something else went the other way.
+func partOf(share float64) string {
+	switch {
+	case share >= 1.1:
+		return "more than"
+	case share >= 1.005:
+		return "all of"
+	}
+	return percent(share) + " of"
 }
 
 // excess says by how much the culprit differs, and between what.

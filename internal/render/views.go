@@ -30,8 +30,8 @@ func treeView(p Page, s *triage.Story, o Options) {
 	if s.Tree.Episodes > 1 {
 		basis = "mean of " + count(s.Tree.Episodes, "lag") + ", " + basis
 	}
-	if len(s.Releases) > 1 && len(v.builds) > 0 {
-		basis += ", release " + v.builds[0].Release
+	if len(s.Releases) > 1 {
+		basis = join(", ", plain(basis), releaseOf(v.builds)).String()
 	}
 	heading := func(what string) { p.heading(plainf("%s (%s)", what, basis)) }
 	switch o.View {
@@ -71,7 +71,7 @@ func isFinding(found *cct.Finding, f *report.Frame) bool {
 func (v viewer) outline(tree *cct.Tree) table {
 	o := tree.Outline()
 	s := sketch{
-		drawable: o, least: v.least(v.total), unfolded: v.Unfolded,
+		drawable: o, Options: v.Options, whole: v.total,
 		weight: func(n cct.Node) time.Duration { return o.Inclusive(n).Time },
 		keep: func(n cct.Node) bool {
 			return inAnswer(v.answer, o.Frame(n)) || v.View == BottomUp && o.Parent(n) == cct.Root
@@ -92,7 +92,7 @@ func (v viewer) flatRows(rows []cct.Row) []cct.Row {
 		listed := v.Unfolded || r.Frame.Origin == report.App || inAnswer(v.answer, &r.Frame)
 		return r.Self.Time < least && (!listed || r.Inclusive.Time < least)
 	})
-	return rows[:min(len(rows), v.Top)]
+	return rows[:min(len(rows), v.top(usualRows))]
 }
 
 func (v viewer) flat() table {
@@ -106,7 +106,8 @@ func (v viewer) flat() table {
 // lineRows keeps each function's lines together and in order, the app's
 // functions first: theirs are the lines that can be changed.
 func (v viewer) lineRows() []cct.Row {
-	rows := v.tree.Lines()
+	// Nobody can act on a line of the runtime, so its time goes to its caller's.
+	rows := v.tree.Map(func(f report.Frame) (report.Frame, bool) { return f, !cct.IsRuntime(&f) }).Lines()
 	isOther := func(r cct.Row) int {
 		if r.Frame.Origin == report.App {
 			return 0
@@ -146,7 +147,7 @@ func (v viewer) lines(p Page) {
 }
 
 func (v viewer) summary() cct.Summary {
-	return v.tree.Summarise(triage.Components(v.Rules, v.builds), v.MinShare, v.Top)
+	return v.tree.Summarise(triage.Components(v.Rules, v.builds), v.MinShare, v.top(usualRows))
 }
 
 func (v viewer) components(p Page) {
@@ -154,7 +155,7 @@ func (v viewer) components(p Page) {
 	owners := table{columns: []column{{"SELF", number}, {"", number}, {"COMPONENT", shrinks}}}
 	var others cct.Cost
 	for i, c := range summary.Components {
-		if i >= v.Top || c.Cost.Time < v.least(v.total) {
+		if i >= v.top(usualRows) || c.Cost.Time < v.least(v.total) {
 			others = others.Plus(c.Cost)
 		} else {
 			owners.add(v.time(c.Cost), v.share(c.Cost), plain(c.Name))

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"math"
-	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -88,6 +87,18 @@ func (u unit) format(amount time.Duration) string {
 
 func moment(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
+// releaseOf names the releases of some builds, which are in order of release.
+func releaseOf(builds []report.Build) text {
+	if len(builds) == 0 {
+		return nil
+	}
+	first, last := builds[0].Release, builds[len(builds)-1].Release
+	if first == last {
+		return plain("release " + first)
+	}
+	return plain("releases " + first + " to " + last)
+}
+
 func function(name string) text { return code.of(cct.ShortName(name)) }
 
 // place names a line briefly: the app's by its path in the module, and any other
@@ -96,7 +107,7 @@ func place(f report.Frame, builds []report.Build) string {
 	if f.File == "" {
 		return ""
 	}
-	file := path.Join(path.Base(path.Dir(f.File)), path.Base(f.File))
+	file := cct.ShortFile(f.File)
 	for _, build := range builds {
 		if inModule, ok := strings.CutPrefix(f.File, build.Module+"/"); ok && f.Origin == report.App {
 			file = inModule
@@ -118,10 +129,15 @@ func frameStyle(f *report.Frame) style {
 
 func frameName(f *report.Frame) text { return frameStyle(f).of(cct.ShortName(f.Function)) }
 
-// source describes a listener with what calls it.
+// isMethodOf reports whether a function's name already tells a widget's type.
+func isMethodOf(function, widget string) bool {
+	return strings.Contains(function, "(*"+widget[strings.LastIndexByte(widget, '.')+1:]+")")
+}
+
+// sourceOf describes a listener with what calls it.
 func sourceOf(s report.Source) text {
 	trigger := s.Event
-	if s.Widget != "" {
+	if s.Widget != "" && !isMethodOf(s.Listener, s.Widget) {
 		trigger += " on " + s.Widget
 	}
 	if s.Listener == "" {

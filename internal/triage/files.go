@@ -3,6 +3,7 @@ package triage
 import (
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/lagmon/lagmon/internal/cct"
 )
@@ -41,5 +42,8 @@ func readProfile(path, sampleType string) (cct.Profile, error) {
 	if err != nil {
 		return cct.Profile{}, fmt.Errorf("%s: %w", path, err)
 	}
+	// The parser's garbage is many times the tree. Freeing it now keeps the next
+	// step from growing the heap on top of it.
+	runtime.GC()
 	return profile, nil
 }
