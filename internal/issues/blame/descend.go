@@ -38,6 +38,9 @@ func (trace *Trace) descend(trails []*trail, usual Usual) {
 		}
 		trace.Path = append(trace.Path, chosen.name)
 		trace.Lines = append(trace.Lines, hottestLine(chosen.trails, depth))
+		for _, tr := range chosen.trails {
+			tr.shared++
+		}
 		trails, levels = chosen.trails, append(levels, chosen.trails)
 	}
 	trace.creditOtherRoutes(levels)

@@ -27,6 +27,7 @@ type function struct {
 	// the function in whose source the closure stands.
 	own     string
 	closure bool
+	method  bool
 	// glue is code that cgo generated, or the runtime's own.
 	glue bool
 	// widget marks a method in one of the toolkit's widget packages.
@@ -36,18 +37,42 @@ type function struct {
 }
 
 var (
-	numbering   = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?[0-9]+|-range[0-9]+)+$`)
-	decorations = regexp.MustCompile(`\[.*\]|\(\*|\)|-fm$`)
-	cgoStub     = regexp.MustCompile(`^_(C2?func|[Cc]go)`)
+	numbering = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?[0-9]+|-range[0-9]+)+$`)
+	cgoStub   = regexp.MustCompile(`^_(C2?func|[Cc]go)`)
+	receivers = strings.NewReplacer("(*", "", ")", "", "-fm", "")
 )
+
+// numberOf returns what the compiler appended to the name of a closure.
+func numberOf(name string) string {
+	if name == "" || name[len(name)-1] > '9' {
+		return ""
+	}
+	return numbering.FindString(name)
+}
+
+func withoutTypeArguments(name string) string {
+	kept := make([]byte, 0, len(name))
+	depth := 0
+	for _, c := range []byte(name) {
+		switch {
+		case c == '[':
+			depth++
+		case c == ']':
+			depth--
+		case depth == 0:
+			kept = append(kept, c)
+		}
+	}
+	return string(kept)
+}
 
 // parseFunction drops what differs between builds of the same source: type
 // arguments, pointer receivers, and the callers that inlining prefixes to the
 // name of a closure.
 func parseFunction(frame *report.Frame) *function {
 	pkg := cct.PackageOf(frame.Function)
-	name := decorations.ReplaceAllString(frame.Function, "")
-	parent := numbering.ReplaceAllString(name, "")
+	name := receivers.Replace(withoutTypeArguments(frame.Function))
+	parent := strings.TrimSuffix(name, numberOf(name))
 	f := &function{
 		step:    name,
 		own:     parent[strings.LastIndexByte(parent, '.')+1:],
@@ -55,13 +80,13 @@ func parseFunction(frame *report.Frame) *function {
 		exit:    exitMark + pkg,
 	}
 	f.glue = cgoStub.MatchString(f.own) || cct.IsRuntime(frame) || frame.Function == report.Truncated.Function
+	f.method = !f.closure && strings.Count(path.Base(name), ".") > 1
 	if f.closure {
 		f.step = path.Dir(frame.File) + "." + f.own + closureMark + name
 	}
 	if frame.Origin == report.Toolkit {
 		f.exit = exitMark + "toolkit"
-		isMethod := strings.Count(path.Base(name), ".") > 1 && !f.closure
-		f.widget = isMethod && slices.Contains([]string{"widget", "dialog"}, path.Base(pkg)) && !strings.Contains(pkg, "/internal/")
+		f.widget = f.method && slices.Contains([]string{"widget", "dialog"}, path.Base(pkg)) && !strings.Contains(pkg, "/internal/")
 	}
 	return f
 }
@@ -69,21 +94,37 @@ func parseFunction(frame *report.Frame) *function {
 // Tracer traces lags, and remembers the names it has parsed. The zero value is
 // ready. It serves one goroutine at a time.
 type Tracer struct {
-	functions map[functionKey]*function
-	frames    []*report.Frame
+	byName map[functionKey]*function
+	// recent spares hashing names, since a report's frames share pointers.
+	recent map[*report.Frame]*function
+
+	// The rest is scratch space, reused from lag to lag.
+	frames   []*report.Frame
+	steps    []step
+	byStack  map[*report.Stack]*trail
+	bySample []*trail
 }
 
 type functionKey struct{ name, file string }
 
+const maxRecent = 4096
+
 func (t *Tracer) function(frame *report.Frame) *function {
-	key := functionKey{frame.Function, frame.File}
-	f := t.functions[key]
-	if f == nil {
-		if t.functions == nil {
-			t.functions = map[functionKey]*function{}
-		}
-		f = parseFunction(frame)
-		t.functions[key] = f
+	if f := t.recent[frame]; f != nil {
+		return f
 	}
+	if t.byName == nil {
+		t.byName, t.recent = map[functionKey]*function{}, map[*report.Frame]*function{}
+	}
+	key := functionKey{frame.Function, frame.File}
+	f := t.byName[key]
+	if f == nil {
+		f = parseFunction(frame)
+		t.byName[key] = f
+	}
+	if len(t.recent) >= maxRecent {
+		clear(t.recent)
+	}
+	t.recent[frame] = f
 	return f
 }

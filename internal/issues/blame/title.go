@@ -35,7 +35,7 @@ var deeds = map[issues.Cause]string{
 // Title tells the story in a sentence.
 func (s Story) Title() string {
 	culprit := cct.ShortName(s.Culprit.Function)
-	if numbering.MatchString(culprit) && s.Culprit.File != "" {
+	if numberOf(culprit) != "" && s.Culprit.File != "" {
 		culprit += fmt.Sprintf(" (%s:%d)", s.Culprit.File[strings.LastIndexByte(s.Culprit.File, '/')+1:], s.Culprit.Line)
 	}
 	if s.Culprit.Origin == report.Toolkit {

@@ -98,11 +98,11 @@ func (trace *Trace) countReturns(samples []report.Sample, bySample []*trail) {
 	type watch struct{ entered, left, leftForCaller bool }
 	watches := make([]watch, len(trace.Evidence))
 	for i, tr := range bySample {
-		for link := 0; link+1 < len(tr.steps) && link < len(watches) && tr.steps[link].name == trace.Path[link]; link++ {
-			w, e, callee := &watches[link], &trace.Evidence[link], tr.steps[link+1].name
-			if callee != trace.Path[link+1] {
+		for link := range min(tr.shared, len(watches)) {
+			w, e := &watches[link], &trace.Evidence[link]
+			if link+1 == tr.shared {
 				w.left = w.entered
-				w.leftForCaller = w.leftForCaller || w.entered && callee == ownCode
+				w.leftForCaller = w.leftForCaller || w.entered && tr.steps[len(tr.steps)-1].name == ownCode && len(tr.steps) == tr.shared+1
 				break
 			}
 			e.Samples += int64(samples[i].Count)

@@ -12,11 +12,15 @@ import (
 // maxSteps bounds a trail. Further calls take turns in its last place.
 const maxSteps = 64
 
-// trail is the Path of the samples that have one stack and one state.
+// trail is the Path of some samples that have one stack and one state.
 type trail struct {
+	state  report.State
+	reason string
 	steps  []step
 	cause  issues.Cause
 	weight time.Duration
+	// shared counts the steps that it has in common with the lag's Path.
+	shared int
 }
 
 type step struct {
@@ -28,27 +32,25 @@ type step struct {
 }
 
 // trails returns the distinct trails, and the trail of each sample. Samples
-// that show no function to blame have a trail without steps.
+// that show no function to blame have a trail without steps. The next call
+// reuses the results.
 func (t *Tracer) trails(source report.Source, samples []report.Sample) (distinct, bySample []*trail) {
-	type look struct {
-		stack  *report.Stack
-		state  report.State
-		reason string
+	if t.byStack == nil {
+		t.byStack = map[*report.Stack]*trail{}
 	}
-	known := map[look]*trail{}
-	bySample = make([]*trail, len(samples))
-	for i, s := range samples {
-		key := look{s.Stack, s.State, s.Reason}
-		tr := known[key]
-		if tr == nil {
-			tr = &trail{cause: CauseOf(s)}
-			tr.steps = t.steps(t.withoutBystanders(source, s.Stack), tr.cause)
-			known[key], distinct = tr, append(distinct, tr)
+	clear(t.byStack)
+	t.steps, t.bySample = t.steps[:0], t.bySample[:0]
+	for _, s := range samples {
+		tr := t.byStack[s.Stack]
+		if tr == nil || tr.state != s.State || tr.reason != s.Reason {
+			tr = &trail{state: s.State, reason: s.Reason, cause: CauseOf(s)}
+			tr.steps = t.stepsOf(t.withoutBystanders(source, s.Stack), tr.cause)
+			t.byStack[s.Stack], distinct = tr, append(distinct, tr)
 		}
 		tr.weight += s.Weight
-		bySample[i] = tr
+		t.bySample = append(t.bySample, tr)
 	}
-	return distinct, bySample
+	return distinct, t.bySample
 }
 
 // withoutBystanders lists a stack outermost first, less the app's frames that
@@ -84,8 +86,14 @@ func (t *Tracer) withoutBystanders(source report.Source, stack *report.Stack) []
 
 const mainFunction = "main.main"
 
-func (t *Tracer) steps(frames []*report.Frame, cause issues.Cause) []step {
-	steps := make([]step, 0, 6)
+func (t *Tracer) stepsOf(frames []*report.Frame, cause issues.Cause) []step {
+	t.steps = slices.Grow(t.steps, maxSteps+1)
+	steps := t.appendSteps(t.steps[len(t.steps):], frames, cause)
+	t.steps = t.steps[:len(t.steps)+len(steps)]
+	return steps
+}
+
+func (t *Tracer) appendSteps(steps []step, frames []*report.Frame, cause issues.Cause) []step {
 	last := -1
 	for i, frame := range frames {
 		if frame.Origin != report.App {
@@ -109,8 +117,7 @@ func (t *Tracer) steps(frames []*report.Frame, cause issues.Cause) []step {
 // delegates reports whether a method only stands in front of the toolkit's
 // method of the same name, as in a widget that extends a stock one.
 func (t *Tracer) delegates(f *function, callees []*report.Frame) bool {
-	return !f.closure && len(callees) > 0 && callees[0].Origin == report.Toolkit && t.function(callees[0]).own == f.own &&
-		strings.Count(f.step[strings.LastIndexByte(f.step, '/')+1:], ".") > 1
+	return f.method && len(callees) > 0 && callees[0].Origin == report.Toolkit && t.function(callees[0]).own == f.own
 }
 
 // enter adds a call. One that comes back to a function of the trail, by

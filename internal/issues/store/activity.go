@@ -22,7 +22,7 @@ func (m *timings) histograms() [6]*report.Histogram {
 }
 
 func (m *timings) pack() []byte {
-	var p packer
+	p := make(packer, 0, 128)
 	for _, h := range m.histograms() {
 		p.histogram(*h)
 	}

@@ -9,7 +9,7 @@ import (
 // leaves to finish all that lags share, so that each such row is written once.
 type batch struct {
 	*tx
-	tracer blame.Tracer
+	tracer *blame.Tracer
 	packer samplePacker
 
 	runs   map[report.Header]*run
@@ -30,8 +30,9 @@ type batch struct {
 	size, gained int
 }
 
-func newBatch(t *tx) *batch {
+func newBatch(t *tx, tracer *blame.Tracer) *batch {
 	return &batch{
+		tracer:   tracer,
 		tx:       t,
 		runs:     map[report.Header]*run{},
 		totals:   map[sourceInRelease]*total{},

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/lagmon/lagmon/internal/issues/blame"
 	"github.com/lagmon/lagmon/internal/issues/inbox"
 	"github.com/lagmon/lagmon/internal/report"
 )
@@ -63,6 +64,7 @@ type importer struct {
 	db       *DB
 	progress func(Progress)
 	catalog  *catalog
+	tracer   blame.Tracer
 	batch    *batch
 	result   Imported
 }
@@ -111,7 +113,7 @@ func (im *importer) add(header report.Header, record report.Record) error {
 		if err != nil {
 			return err
 		}
-		im.batch = newBatch(t)
+		im.batch = newBatch(t, &im.tracer)
 	}
 	if !im.batch.add(header, record) {
 		im.result.Duplicates++

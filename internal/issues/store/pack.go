@@ -2,8 +2,6 @@ package store
 
 import (
 	"encoding/binary"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/lagmon/lagmon/internal/issues/blame"
@@ -53,8 +51,8 @@ func (p *packer) steps(values []int64) {
 
 func (p *packer) histogram(h report.Histogram) {
 	p.len(len(h.Counts))
-	for _, bucket := range slices.Sorted(maps.Keys(h.Counts)) {
-		p.int(int64(bucket), h.Counts[bucket])
+	for bucket, n := range h.Counts {
+		p.int(int64(bucket), n)
 	}
 	p.time(h.Max)
 }

@@ -18,7 +18,7 @@ func (db *DB) Regroup(ctx context.Context) error {
 		}
 		t.exec(`DELETE FROM sites; DELETE FROM links; DELETE FROM link_sites; DELETE FROM activity_totals`)
 
-		b := newBatch(t)
+		b := newBatch(t, new(blame.Tracer))
 		b.sumActivity()
 		for _, id := range column[int64](t, `SELECT id FROM lags`) {
 			b.traceStored(id, func(old *lagRow) string { return before[old.site] })

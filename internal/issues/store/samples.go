@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"time"
 
 	"github.com/lagmon/lagmon/internal/report"
@@ -15,9 +16,9 @@ type samplePacker struct {
 	// frameIDs spares hashing the names of the frames of the current file.
 	frameIDs map[*report.Frame]int64
 
-	positions map[*report.Stack]int64
-	nodes     packer
-	lastFrame int64
+	positions   map[*report.Stack]int64
+	nodes, rest packer
+	lastFrame   int64
 }
 
 // Flags in the low bits of a sample's first number.
@@ -31,17 +32,17 @@ const (
 // forgetFrames lets go of a file's frames.
 func (s *samplePacker) forgetFrames() { clear(s.frameIDs) }
 
-// pack appends a table of stacks, and then whatever fill packs with their help.
-func (s *samplePacker) pack(out *packer, fill func(*packer)) {
+// pack returns a table of stacks, and then whatever fill packs with their help.
+func (s *samplePacker) pack(fill func(*packer)) []byte {
 	if s.positions == nil {
 		s.positions, s.frameIDs = map[*report.Stack]int64{}, map[*report.Frame]int64{}
 	}
 	clear(s.positions)
-	s.nodes, s.lastFrame = s.nodes[:0], 0
-	rest := make(packer, 0, 1024)
-	fill(&rest)
+	s.nodes, s.rest, s.lastFrame = s.nodes[:0], s.rest[:0], 0
+	fill(&s.rest)
+	out := make(packer, 0, binary.MaxVarintLen32+len(s.nodes)+len(s.rest))
 	out.len(len(s.positions))
-	*out = append(append(*out, s.nodes...), rest...)
+	return append(append(out, s.nodes...), s.rest...)
 }
 
 // stack returns a stack's position in the table, from 1.
@@ -73,7 +74,10 @@ func (s *samplePacker) samples(t *tx, out *packer, samples []report.Sample) {
 	var last report.Sample
 	var lastStack int64
 	for _, sample := range samples {
-		stack := s.stack(t, sample.Stack)
+		stack := lastStack
+		if sample.Stack != last.Stack {
+			stack = s.stack(t, sample.Stack)
+		}
 		head := (stack - lastStack) << sampleFlags
 		gap, growth := (sample.At - last.At - last.Weight).Microseconds(), (sample.Weight - last.Weight).Microseconds()
 		if gap != 0 {
@@ -139,8 +143,7 @@ func (u *unpacker) samples(stacks []*report.Stack) []report.Sample {
 
 // lagBody packs the parts of a lag that have no column.
 func (s *samplePacker) lagBody(t *tx, lag *report.Lag) []byte {
-	var body packer
-	s.pack(&body, func(p *packer) {
+	return s.pack(func(p *packer) {
 		s.samples(t, p, lag.Samples)
 		p.int(s.stack(t, lag.PostedFrom), t.sources.id(t, lag.Source), int64(lag.UI))
 		p.len(len(lag.Landmarks))
@@ -153,7 +156,6 @@ func (s *samplePacker) lagBody(t *tx, lag *report.Lag) []byte {
 			p.time(b.Span, b.Busy)
 		}
 	})
-	return body
 }
 
 // lagBody fills in what samplePacker.lagBody packed.
@@ -175,15 +177,13 @@ func (u *unpacker) lagBody(lag *report.Lag) {
 }
 
 func (s *samplePacker) fastTrees(t *tx, trees []report.FastTree) []byte {
-	var blob packer
-	s.pack(&blob, func(p *packer) {
+	return s.pack(func(p *packer) {
 		p.len(len(trees))
 		for _, tree := range trees {
 			p.int(int64(tree.Octave))
 			s.samples(t, p, tree.Samples)
 		}
 	})
-	return blob
 }
 
 func (u *unpacker) fastTrees() []report.FastTree {
