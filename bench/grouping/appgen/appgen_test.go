@@ -2,12 +2,14 @@ package appgen
 
 import (
 	"maps"
+	"os/exec"
 	"reflect"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/lagmon/lagmon/internal/weave"
+	"github.com/lagmon/lagmon/internal/weave/weavetest"
 )
 
 const testCauses = 48
@@ -29,6 +31,22 @@ func TestOneSeedGivesOneApp(t *testing.T) {
 	}
 	if !reflect.DeepEqual(Design(7, testCauses).Script(1, 100), Design(7, testCauses).Script(1, 100)) {
 		t.Error("one seed gave two scripts")
+	}
+}
+
+func TestSourceCompiles(t *testing.T) {
+	dir := t.TempDir()
+	files, err := Design(7, testCauses).Source(Releases - 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := weavetest.WriteApp(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "./...")
+	build.Dir, build.Env = dir, append(build.Environ(), "GOWORK=off")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
 	}
 }
 
@@ -79,13 +97,12 @@ func TestUtilitiesAreToldFromCulpritsByTheirCallers(t *testing.T) {
 	const mostCallersOfACulprit = 3
 	for seed := range uint64(20) {
 		app := Design(seed, testCauses)
-		steadyCallers, leaves := map[*function]int{}, map[*function]bool{}
+		steadyCallers := map[*function]int{}
 		for _, f := range app.functions {
 			for _, s := range f.body {
 				l, _ := s.(loop)
 				if c, ok := l.body.(call); ok && !app.isCulprit(f) {
 					steadyCallers[c.callee]++
-					leaves[c.callee] = true
 				}
 			}
 		}
@@ -95,7 +112,7 @@ func TestUtilitiesAreToldFromCulpritsByTheirCallers(t *testing.T) {
 			}
 		}
 		for _, c := range app.causes {
-			if len(c.handlers) > mostCallersOfACulprit || leaves[c.culprit] {
+			if len(c.handlers) > mostCallersOfACulprit || steadyCallers[c.culprit] > 0 {
 				t.Errorf("seed %d: culprit %s looks like a utility", seed, c.culprit.name)
 			}
 		}
