@@ -50,7 +50,8 @@ func numberOf(name string) string {
 	return numbering.FindString(name)
 }
 
-func withoutTypeArguments(name string) string {
+// plainName drops type arguments, and the marks of pointer receivers.
+func plainName(name string) string {
 	kept := make([]byte, 0, len(name))
 	depth := 0
 	for _, c := range []byte(name) {
@@ -63,15 +64,14 @@ func withoutTypeArguments(name string) string {
 			kept = append(kept, c)
 		}
 	}
-	return string(kept)
+	return receivers.Replace(string(kept))
 }
 
-// parseFunction drops what differs between builds of the same source: type
-// arguments, pointer receivers, and the callers that inlining prefixes to the
-// name of a closure.
+// parseFunction drops what can differ between builds, such as the callers that
+// inlining prefixes to the name of a closure.
 func parseFunction(frame *report.Frame) *function {
 	pkg := cct.PackageOf(frame.Function)
-	name := receivers.Replace(withoutTypeArguments(frame.Function))
+	name := plainName(frame.Function)
 	parent := strings.TrimSuffix(name, numberOf(name))
 	f := &function{
 		step:    name,

@@ -37,14 +37,14 @@ func (p Path) Numbered() bool {
 	return slices.ContainsFunc(candidates, func(step string) bool { return strings.Contains(step, closureMark) })
 }
 
-// Link is one step of a path, from a caller to its callee or its exit.
+// Function returns the name under which evidence about a step is pooled.
+func (p Path) Function(depth int) string { return functionOf(p[depth]) }
+
+func functionOf(step string) string { return step[strings.Index(step, closureMark)+1:] }
+
+// Link is a call between two functions of the app, or from one to an exit.
+// A link without a Caller stands for the toolkit calling a listener.
 type Link struct{ Caller, Callee string }
 
-// Links returns the steps of the path, in order.
-func (p Path) Links() []Link {
-	links := make([]Link, len(p)-1)
-	for i := range links {
-		links[i] = Link{p[i], p[i+1]}
-	}
-	return links
-}
+// Link returns the link from the step at a depth to the next.
+func (p Path) Link(depth int) Link { return Link{p.Function(depth), p.Function(depth + 1)} }

@@ -3,7 +3,6 @@ package blame
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/lagmon/lagmon/internal/issues"
 	"github.com/lagmon/lagmon/internal/report"
@@ -48,13 +47,13 @@ func (t *Tracer) Trace(lag *report.Lag, usual Usual) Trace {
 	return trace
 }
 
-// flooded reports whether posts are to blame for a backlog. Each batch of posts
-// also causes a paint, so posts that would be a lag by themselves need less
-// than half of the time.
+// flooded reports whether posts are to blame for a backlog: they took most of
+// its time, or so many were queued that they also caused the paints between.
+// Otherwise a few posts merely waited behind slow paints.
 func flooded(lag *report.Lag) bool {
-	const lagByItself = 100 * time.Millisecond
+	const deepQueue = 10
 	b := lag.Backlog
-	return b != nil && (2*b.Busy >= b.Span || b.Busy >= lagByItself && 5*b.Busy >= b.Span)
+	return b != nil && (2*b.Busy >= b.Span || float64(b.Posts)*float64(lag.Wait) >= deepQueue*float64(b.Span))
 }
 
 func (t *Tracer) traceFlood(lag *report.Lag) Trace {

@@ -16,13 +16,20 @@ type Usual map[string]time.Duration
 
 const usualGrain = 8 * time.Millisecond
 
-// Spend adds the samples of a baseline to spent.
-func (t *Tracer) Spend(spent Spent, baseline report.Baseline) {
+// Spend adds the samples of a baseline to spent, and tells of each call between
+// the app's functions that they show.
+func (t *Tracer) Spend(spent Spent, baseline report.Baseline, called func(Link)) {
+	if listener := baseline.Source.Listener; listener != "" && baseline.Latency.Count() > 0 {
+		called(Link{Callee: plainName(listener)})
+	}
 	for _, tree := range baseline.Trees {
 		trails, _ := t.trails(baseline.Source, tree.Samples)
 		for _, tr := range trails {
-			for depth := range tr.steps {
+			for depth, s := range tr.steps {
 				spent[tr.usualName(depth)] += tr.weight
+				if depth > 0 && s.function != nil {
+					called(Link{functionOf(tr.steps[depth-1].name), functionOf(s.name)})
+				}
 			}
 		}
 	}

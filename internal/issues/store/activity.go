@@ -114,15 +114,16 @@ func (b *batch) addUsage(r *run, usage *report.Usage) {
 		id, timings := b.sources.id(b.tx, source), a.timings.pack()
 		b.exec(`INSERT INTO activity (run, release, source, timings, trees) VALUES (?, ?, ?, ?, ?)`,
 			r.id, r.release, id, timings, b.packer.fastTrees(b.tx, a.trees))
-		b.addToTotal(sourceInRelease{r.release, id}, timings, a.trees)
+		b.addToTotal(r.app, sourceInRelease{r.release, id}, timings, a.trees)
 	}
 	b.size += len(bySource) / 4
 }
 
-func (b *batch) addToTotal(key sourceInRelease, timings []byte, trees []report.FastTree) {
+func (b *batch) addToTotal(app string, key sourceInRelease, timings []byte, trees []report.FastTree) {
 	sum := b.total(key.release, key.source)
 	sum.timings.addPacked(b.tx, timings)
-	b.tracer.Spend(sum.spent, report.Baseline{Source: *b.sources.value(b.tx, key.source), Trees: trees})
+	baseline := report.Baseline{Source: *b.sources.value(b.tx, key.source), Latency: sum.timings.fast, Trees: trees}
+	b.tracer.Spend(sum.spent, baseline, func(l blame.Link) { b.fastCalls[fastCall{app, l, key.release}] = true })
 	sum.changed = true
 }
 

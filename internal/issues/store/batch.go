@@ -12,10 +12,11 @@ type batch struct {
 	tracer *blame.Tracer
 	packer samplePacker
 
-	runs   map[report.Header]*run
-	totals map[sourceInRelease]*total
-	sites  map[digest]*site
-	links  map[digest]*link
+	runs      map[report.Header]*run
+	totals    map[sourceInRelease]*total
+	sites     map[siteKey]*site
+	links     map[linkKey]*link
+	fastCalls map[fastCall]bool
 
 	// added holds the lags that no tally counts yet, by id.
 	added map[int64]*lagRow
@@ -32,16 +33,17 @@ type batch struct {
 
 func newBatch(t *tx, tracer *blame.Tracer) *batch {
 	return &batch{
-		tracer:   tracer,
-		tx:       t,
-		runs:     map[report.Header]*run{},
-		totals:   map[sourceInRelease]*total{},
-		sites:    map[digest]*site{},
-		links:    map[digest]*link{},
-		added:    map[int64]*lagRow{},
-		shrunk:   map[int64]bool{},
-		recounts: map[string]bool{},
-		origins:  map[int64]string{},
+		tracer:    tracer,
+		tx:        t,
+		runs:      map[report.Header]*run{},
+		totals:    map[sourceInRelease]*total{},
+		sites:     map[siteKey]*site{},
+		links:     map[linkKey]*link{},
+		fastCalls: map[fastCall]bool{},
+		added:     map[int64]*lagRow{},
+		shrunk:    map[int64]bool{},
+		recounts:  map[string]bool{},
+		origins:   map[int64]string{},
 	}
 }
 

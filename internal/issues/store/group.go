@@ -15,7 +15,8 @@ type family struct{ app, name string }
 // grouper finds the issues of the sites that a batch has touched.
 type grouper struct {
 	*batch
-	families map[family]bool
+	families    map[family]bool
+	reputations map[functionKey]blame.Reputation
 	// moves counts the lags that went from one issue to another.
 	moves map[move]int64
 }
@@ -23,8 +24,8 @@ type grouper struct {
 type move struct{ from, to string }
 
 func (b *batch) group() {
-	g := grouper{b, map[family]bool{}, map[move]int64{}}
-	unsettled := b.saveLinks()
+	g := grouper{b, map[family]bool{}, map[functionKey]blame.Reputation{}, map[move]int64{}}
+	unsettled := b.saveEvidence()
 	for _, s := range b.sites {
 		if s.isNew {
 			unsettled = append(unsettled, s.id)
@@ -64,13 +65,17 @@ func (g *grouper) update(statement string, args ...any) {
 }
 
 func (g *grouper) place(s *site) {
-	verdicts := make([]blame.Verdict, len(s.links))
-	for i, key := range s.links {
-		verdicts[i] = g.link(key).now.Verdict()
+	verdicts, reputations := make([]blame.Verdict, len(s.links)), make([]blame.Reputation, len(s.links))
+	for depth, l := range s.links {
+		f := functionKey{l.app, l.caller}
+		if _, known := g.reputations[f]; !known {
+			g.reputations[f] = g.reputation(f)
+		}
+		verdicts[depth], reputations[depth] = g.link(s, depth).now.Verdict(), g.reputations[f]
 	}
 	var old blame.Place
 	g.row(into{&old.Depth, &old.Family, &old.Closure, &old.Exit}, `SELECT depth, family, closure, exit FROM sites WHERE id = ?`, s.id)
-	place := s.path.Place(verdicts)
+	place := s.path.Place(verdicts, reputations)
 	if s.issue != "" {
 		if place == old {
 			return
@@ -88,8 +93,8 @@ func (g *grouper) shrink(id int64) {
 		g.update(`UPDATE sites SET first = ?1 WHERE id = ?2 AND first != ?1`, first.Int64, id)
 		return
 	}
-	for _, link := range g.loadSite(id).links {
-		g.exec(`DELETE FROM link_sites WHERE link = ? AND site = ?`, link[:], id)
+	for _, l := range g.loadSite(id).links {
+		g.exec(`DELETE FROM function_sites WHERE (app, function, site) = (?, ?, ?)`, l.app, l.caller, id)
 	}
 	g.update(`DELETE FROM sites WHERE id = ?`, id)
 }
@@ -150,49 +155,4 @@ func (g *grouper) admit(id, app string) {
 		d.parent, d.absorbed = "", false
 		g.saveStanding(d)
 	}
-}
-
-// siteIndex remembers where sites are filed.
-type siteIndex struct {
-	t     *tx
-	sites map[int64]filing
-	roots map[string]string
-}
-
-// filing is the issue of a site, and the position of its culprit.
-type filing struct {
-	issue string
-	depth int
-}
-
-func (t *tx) siteIndex() *siteIndex { return &siteIndex{t, map[int64]filing{}, map[string]string{}} }
-
-func (x *siteIndex) of(site int64) filing {
-	f, ok := x.sites[site]
-	if !ok {
-		x.t.row(into{&f.issue, &f.depth}, `SELECT issue, depth FROM sites WHERE id = ?`, site)
-		x.sites[site] = f
-	}
-	return f
-}
-
-// root returns the issue that an issue is listed under.
-func (x *siteIndex) root(issue string) string {
-	root, ok := x.roots[issue]
-	if !ok {
-		root = x.t.rootOf(issue)
-		x.roots[issue] = root
-	}
-	return root
-}
-
-// under returns the sites of an issue and of all that are part of it.
-func (x *siteIndex) under(root string) []int64 {
-	var sites []int64
-	var id int64
-	var f filing
-	for range x.t.rows(into{&id, &f.issue, &f.depth}, `SELECT id, issue, depth FROM sites WHERE issue`+inList, list(x.t.partsOf(root))) {
-		sites, x.sites[id] = append(sites, id), f
-	}
-	return sites
 }

@@ -107,7 +107,7 @@ func (b *batch) trace(r *run, row *lagRow, lag *report.Lag) {
 	}
 	for i, e := range trace.Evidence {
 		findings.evidence(e)
-		b.link(s.links[i]).add(e, 1)
+		b.link(s, i).add(e, 1)
 	}
 	row.findings = findings
 }
@@ -127,8 +127,8 @@ func (b *batch) untrace(row *lagRow) string {
 	s := b.loadSite(row.site)
 	u := b.unpack(row.findings)
 	readFindings(u, nil)
-	for _, link := range s.links {
-		b.link(link).add(u.evidence(), -1)
+	for depth := range s.links {
+		b.link(s, depth).add(u.evidence(), -1)
 	}
 	origin := b.origins[row.id]
 	if b.added[row.id] == nil {

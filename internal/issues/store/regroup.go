@@ -16,7 +16,7 @@ func (db *DB) Regroup(ctx context.Context) error {
 		for range t.rows(into{&site, &issue}, `SELECT id, issue FROM sites`) {
 			before[site] = issue
 		}
-		t.exec(`DELETE FROM sites; DELETE FROM links; DELETE FROM link_sites; DELETE FROM activity_totals`)
+		t.exec(`DELETE FROM sites; DELETE FROM links; DELETE FROM function_sites; DELETE FROM fast_calls; DELETE FROM activity_totals`)
 
 		b := newBatch(t, new(blame.Tracer))
 		b.sumActivity()
@@ -35,10 +35,11 @@ func (db *DB) Regroup(ctx context.Context) error {
 
 // sumActivity fills an empty activity_totals.
 func (b *batch) sumActivity() {
+	all := b.loadReleases()
 	var key sourceInRelease
 	var timings, trees []byte
 	for range b.rows(into{&key.release, &key.source, &timings, &trees}, `SELECT release, source, timings, trees FROM activity`) {
-		b.addToTotal(key, timings, b.unpack(trees).fastTrees())
+		b.addToTotal(all.of(key.release).app, key, timings, b.unpack(trees).fastTrees())
 	}
 	b.saveTotals()
 }

@@ -1,25 +1,13 @@
 package store
 
-import (
-	"crypto/sha256"
-
-	"github.com/lagmon/lagmon/internal/issues/blame"
-)
-
-// digest is a short key for something with a long name.
-type digest [16]byte
-
-func digestOf(p packer) digest {
-	sum := sha256.Sum256(p)
-	return digest(sum[:len(digest{})])
-}
+import "github.com/lagmon/lagmon/internal/issues/blame"
 
 // site is a row of sites.
 type site struct {
 	id    int64
 	app   string
 	path  blame.Path
-	links []digest
+	links []linkKey
 	first int64
 	issue string
 
@@ -27,13 +15,15 @@ type site struct {
 	isNew, earlier bool
 }
 
-func (s *site) setPath(path blame.Path) {
-	s.path = path
-	p := make(packer, 0, 256)
-	for _, l := range path.Links() {
-		p = p[:0]
-		p.string(s.app, l.Caller, l.Callee)
-		s.links = append(s.links, digestOf(p))
+type siteKey struct {
+	app, path      string
+	release, built int64
+}
+
+func (s *site) setPath(t *tx, path blame.Path) {
+	s.path, s.links = path, make([]linkKey, len(path)-1)
+	for depth := range s.links {
+		s.links[depth] = t.linkKey(s.app, path.Link(depth))
 	}
 }
 
@@ -41,39 +31,34 @@ func (t *tx) loadSite(id int64) *site {
 	s := &site{id: id}
 	var packed []byte
 	t.row(into{&s.app, &packed, &s.issue}, `SELECT app, path, issue FROM sites WHERE id = ?`, id)
-	path := t.unpack(packed).strings()
-	if len(path) < 2 {
-		t.corrupt("a path is missing")
-		path = make([]string, 2)
+	u := t.unpack(packed)
+	path := make(blame.Path, max(u.len(), 2))
+	for i := range path {
+		path[i] = *t.texts.value(t, u.int())
 	}
-	s.setPath(path)
+	s.setPath(t, path)
 	return s
 }
 
 // site returns the site of a lag, which it stores if it is new.
 func (b *batch) site(r *run, path blame.Path, at int64) *site {
-	var release, built int64
-	if path.Numbered() {
-		release, built = r.release, r.built
+	packed := make(packer, 0, 32)
+	packed.len(len(path))
+	for _, step := range path {
+		packed.int(b.texts.id(b.tx, step))
 	}
-	identity := make(packer, 0, 512)
-	identity.strings(path)
-	packedPath := identity.blob()
-	identity.string(r.app)
-	identity.int(release, built)
-	key := digestOf(identity)
-
+	key := siteKey{app: r.app, path: string(packed)}
+	if path.Numbered() {
+		key.release, key.built = r.release, r.built
+	}
 	s := b.sites[key]
 	if s == nil {
 		s = &site{app: r.app, first: at}
-		s.setPath(path)
-		if s.isNew = !b.row(into{&s.id, &s.first}, `SELECT id, first FROM sites WHERE digest = ?`, key[:]); s.isNew {
-			s.id = b.exec(`
-				INSERT INTO sites (digest, app, path, release, built, first, depth, family, closure, exit, issue)
-				VALUES (?, ?, ?, ?, ?, ?, 0, '', '', '', '')`, key[:], r.app, packedPath, release, built, at)
-			for _, link := range s.links {
-				b.exec(`INSERT OR IGNORE INTO link_sites VALUES (?, ?)`, link[:], s.id)
-			}
+		s.setPath(b.tx, path)
+		s.isNew = !b.row(into{&s.id, &s.first}, `SELECT id, first FROM sites WHERE (path, release, built, app) = (?, ?, ?, ?)`,
+			packed.blob(), key.release, key.built, key.app)
+		if s.isNew {
+			b.insertSite(s, key)
 		}
 		b.sites[key] = s
 	}
@@ -83,40 +68,57 @@ func (b *batch) site(r *run, path blame.Path, at int64) *site {
 	return s
 }
 
-// link is a row of links.
-type link struct {
-	before, now blame.Evidence
+// insertSite leaves a site's place and issue for group to find.
+func (b *batch) insertSite(s *site, key siteKey) {
+	s.id = b.exec(`
+		INSERT INTO sites (app, path, release, built, first, depth, family, closure, exit, issue)
+		VALUES (?, ?, ?, ?, ?, 0, '', '', '', '')`, key.app, []byte(key.path), key.release, key.built, s.first)
+	for _, l := range s.links {
+		b.exec(`INSERT OR IGNORE INTO function_sites VALUES (?, ?, ?)`, l.app, l.caller, s.id)
+	}
 }
 
-func (l *link) add(e blame.Evidence, sign int64) { l.now = l.now.Plus(e, sign) }
-
-func (b *batch) link(key digest) *link {
-	l := b.links[key]
-	if l == nil {
-		l = new(link)
-		var evidence []byte
-		if b.row(into{&evidence}, `SELECT evidence FROM links WHERE digest = ?`, key[:]) {
-			l.before = b.unpack(evidence).evidence()
-			l.now = l.before
-		}
-		b.links[key] = l
-	}
-	return l
+// siteIndex remembers where sites are filed.
+type siteIndex struct {
+	t     *tx
+	sites map[int64]filing
+	roots map[string]string
 }
 
-// saveLinks returns the sites with a link whose verdict has changed.
-func (b *batch) saveLinks() []int64 {
-	var unsettled []int64
-	for key, l := range b.links {
-		if l.now == l.before {
-			continue
-		}
-		var evidence packer
-		evidence.evidence(l.now)
-		b.exec(`INSERT OR REPLACE INTO links VALUES (?, ?)`, key[:], evidence.blob())
-		if l.now.Verdict() != l.before.Verdict() {
-			unsettled = append(unsettled, column[int64](b.tx, `SELECT site FROM link_sites WHERE link = ?`, key[:])...)
-		}
+// filing is the issue of a site, and the position of its culprit.
+type filing struct {
+	issue string
+	depth int
+}
+
+func (t *tx) siteIndex() *siteIndex { return &siteIndex{t, map[int64]filing{}, map[string]string{}} }
+
+func (x *siteIndex) of(site int64) filing {
+	f, ok := x.sites[site]
+	if !ok {
+		x.t.row(into{&f.issue, &f.depth}, `SELECT issue, depth FROM sites WHERE id = ?`, site)
+		x.sites[site] = f
 	}
-	return unsettled
+	return f
+}
+
+// root returns the issue that an issue is listed under.
+func (x *siteIndex) root(issue string) string {
+	root, ok := x.roots[issue]
+	if !ok {
+		root = x.t.rootOf(issue)
+		x.roots[issue] = root
+	}
+	return root
+}
+
+// under returns the sites of an issue and of all that are part of it.
+func (x *siteIndex) under(root string) []int64 {
+	var sites []int64
+	var id int64
+	var f filing
+	for range x.t.rows(into{&id, &f.issue, &f.depth}, `SELECT id, issue, depth FROM sites WHERE issue`+inList, list(x.t.partsOf(root))) {
+		sites, x.sites[id] = append(sites, id), f
+	}
+	return sites
 }

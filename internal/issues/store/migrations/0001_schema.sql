@@ -24,7 +24,7 @@ CREATE TABLE sources (
     UNIQUE (listener, kind, event, widget)
 );
 
--- Landmarks' names, wait reasons, and the JSON of builds, systems and settings.
+-- Names, wait reasons, and the JSON of builds, systems and settings.
 CREATE TABLE texts (
     id   INTEGER PRIMARY KEY,
     text TEXT NOT NULL UNIQUE
@@ -162,8 +162,8 @@ CREATE TABLE activity_totals (
 -- A site is the lags with one path. Regrouping moves sites, not lags.
 CREATE TABLE sites (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
-    digest  BLOB NOT NULL UNIQUE,
     app     TEXT NOT NULL,
+    -- The steps, as texts.
     path    BLOB NOT NULL,
     -- The build whose numbering of closures the path uses, or 0.
     release INTEGER NOT NULL,
@@ -174,20 +174,36 @@ CREATE TABLE sites (
     family  TEXT NOT NULL,
     closure TEXT NOT NULL,
     exit    TEXT NOT NULL,
-    issue   TEXT NOT NULL
+    issue   TEXT NOT NULL,
+    UNIQUE (path, release, built, app)
 );
 CREATE INDEX sites_by_family ON sites (family);
 CREATE INDEX sites_by_issue ON sites (issue, depth);
 
-CREATE TABLE links (
-    digest   BLOB PRIMARY KEY,
-    evidence BLOB NOT NULL
+-- In the next three tables, apps and functions are texts.
+
+CREATE TABLE function_sites (
+    app      INTEGER NOT NULL,
+    function INTEGER NOT NULL,
+    site     INTEGER NOT NULL REFERENCES sites,
+    PRIMARY KEY (app, function, site)
 ) WITHOUT ROWID;
 
-CREATE TABLE link_sites (
-    link BLOB NOT NULL,
-    site INTEGER NOT NULL REFERENCES sites,
-    PRIMARY KEY (link, site)
+-- The calls on the paths of lags.
+CREATE TABLE links (
+    app      INTEGER NOT NULL,
+    callee   INTEGER NOT NULL,
+    caller   INTEGER NOT NULL,
+    evidence BLOB NOT NULL,
+    PRIMARY KEY (app, callee, caller)
+) WITHOUT ROWID;
+
+CREATE TABLE fast_calls (
+    app     INTEGER NOT NULL,
+    callee  INTEGER NOT NULL,
+    caller  INTEGER NOT NULL,
+    release INTEGER NOT NULL REFERENCES releases,
+    PRIMARY KEY (app, callee, caller, release)
 ) WITHOUT ROWID;
 
 -- Each issue with lags that is not part of another has a tally, to which new
