@@ -27,10 +27,9 @@ func measureSummary(table io.Writer, calls, runs int) {
 		summary = tree.Summarise(components, cct.DefaultThreshold, cct.DefaultEntries)
 		times = append(times, time.Since(start))
 	}
-	covered := 1 - float64(summary.Rest.Time)/float64(summary.Total.Time)
-	fmt.Fprintf(table, "Component summary of %d calls at depth %d\ttime\tentries\tcovering\t\n", tree.Len()-1, depth(tree))
-	fmt.Fprintf(table, "  lagmon\t%.2f s\t%d\t%.0f%%\t\n", median(times).Seconds(), len(summary.Entries), 100*covered)
-	fmt.Fprintf(table, "  target\t%v: %s\t20: %s\t90%%: %s\t\n", summaryTarget, verdict(median(times) <= summaryTarget), verdict(len(summary.Entries) <= 20), verdict(covered >= 0.9))
+	fmt.Fprintf(table, "Component summary of %d calls at depth %d\ttime\tentries\t\n", tree.Len()-1, depth(tree))
+	fmt.Fprintf(table, "  lagmon\t%.2f s\t%d\t\n", median(times).Seconds(), len(summary.Entries))
+	fmt.Fprintf(table, "  target\t%v: %s\t20: %s\t\n", summaryTarget, verdict(median(times) <= summaryTarget), verdict(len(summary.Entries) <= 20))
 }
 
 func depth(t *cct.Tree) uint8 {

@@ -17,8 +17,16 @@ import (
 	"github.com/lagmon/lagmon/internal/report"
 )
 
-// MaxProfileSize is the most bytes that a profile may have once unpacked.
-const MaxProfileSize = 256 << 20
+// The limits of a profile. Its bytes alone do not bound the work, as a sample can
+// take two of them and a location can stand for thousands of inlined frames.
+const (
+	// MaxProfileSize counts the bytes once unpacked.
+	MaxProfileSize = 256 << 20
+	// maxRecords counts samples, locations, functions and strings.
+	maxRecords = 8_000_000
+	maxCalls   = 256_000_000
+	maxNodes   = 16_000_000
+)
 
 // Nanoseconds is the unit of every profile that measures time.
 const Nanoseconds = "nanoseconds"
@@ -42,6 +50,9 @@ func ReadProfile(in io.Reader, sampleType string) (Profile, error) {
 	data, err := unpack(in)
 	if err != nil {
 		return Profile{}, err
+	}
+	if countRecords(data) > maxRecords {
+		return Profile{}, fmt.Errorf("the profile is over the limit of %d samples and other records", maxRecords)
 	}
 	p, err := profile.ParseData(data)
 	if err != nil {
@@ -74,6 +85,22 @@ func unpack(in io.Reader) ([]byte, error) {
 	return data, nil
 }
 
+// countRecords counts the fields of a protocol buffer, as far as it is one.
+func countRecords(data []byte) (records int) {
+	const varint, delimited = 0, 2
+	for in := (cursor{rest: data}); len(in.rest) > 0 && records <= maxRecords; records++ {
+		switch in.varint() & 7 {
+		case varint:
+			in.varint()
+		case delimited:
+			in.bytes()
+		default:
+			return records
+		}
+	}
+	return records
+}
+
 var timeUnits = map[string]time.Duration{
 	Nanoseconds: 1, "microseconds": time.Microsecond, "milliseconds": time.Millisecond, "seconds": time.Second,
 }
@@ -100,13 +127,16 @@ func fromProfile(p *profile.Profile, sampleType string) (Profile, error) {
 	for _, l := range p.Location {
 		frames[l] = out.internLocation(l)
 	}
+	if err := checkStacks(p.Sample); err != nil {
+		return Profile{}, err
+	}
 	for _, s := range p.Sample {
-		n, depth := Root, 0
+		if out.Len() > maxNodes {
+			return Profile{}, fmt.Errorf("the profile is over the limit of %d calling contexts", maxNodes)
+		}
+		n := Root
 		for _, l := range slices.Backward(s.Location) {
 			for _, frame := range frames[l] {
-				if depth++; depth > report.MaxDepth {
-					return Profile{}, fmt.Errorf("a stack is over the limit of %d frames", report.MaxDepth)
-				}
 				n = out.Child(n, frame)
 			}
 		}
@@ -118,6 +148,23 @@ func fromProfile(p *profile.Profile, sampleType string) (Profile, error) {
 	}
 	out.children = childIndex{}
 	return out, nil
+}
+
+func checkStacks(samples []*profile.Sample) error {
+	calls := 0
+	for _, s := range samples {
+		depth := 0
+		for _, l := range s.Location {
+			depth += max(len(l.Line), 1)
+		}
+		if depth > report.MaxDepth {
+			return fmt.Errorf("a stack is over the limit of %d frames", report.MaxDepth)
+		}
+		if calls += depth; calls > maxCalls {
+			return fmt.Errorf("the profile's stacks are over the limit of %d frames in all", maxCalls)
+		}
+	}
+	return nil
 }
 
 // internLocation returns a location's frames, outermost first.

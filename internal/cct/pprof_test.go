@@ -89,6 +89,7 @@ func TestBadProfilesAreRefused(t *testing.T) {
 		{zipped(good), "", "compressed twice"},
 		{good, "alloc_space", "samples wall"},
 		{written(tree(1, strings.Repeat("a ", report.MaxDepth+1)+"2")), "", "limit of 4096 frames"},
+		{bytes.Repeat([]byte{0x12, 0}, 8_000_001), "", "limit of 8000000 samples"},
 		{bytes.Repeat(zipped(make([]byte, 1<<20)), cct.MaxProfileSize>>20+1), "", "limit of 256 MB"},
 	} {
 		if _, err := cct.ReadProfile(bytes.NewReader(c.data), c.sampleType); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -32,10 +32,13 @@ func Issues(t *Terminal, query issues.IssueQuery, list []issues.Issue, apps []is
 			active = append(active, issue)
 		}
 	}
-	list = append(active, closed...)
+	list = slices.Concat(active, closed)
 	shown := list
 	if query.Limit == 0 {
 		shown = list[:min(len(list), screenful)]
+	}
+	if len(query.Scope.Runs) > 0 {
+		t.paragraph(plain("This run had " + count(int64(len(list)), "issue") + ":"))
 	}
 	for _, issue := range shown {
 		card(t, issue, builds, severalApps)
@@ -97,9 +100,8 @@ func card(t *Terminal, issue issues.Issue, builds []report.Build, withApp bool) 
 	if issue.Users > 1 {
 		users = plain(count(issue.Users, "user"))
 	}
-	what := join(" · ", regressed, code.of(place(culpritOf(issue), builds)), plain(string(issue.Cause)), app)
-	howBad := join(" · ", toll(issue), users)
-	lines := []text{what, howBad}
+	what := join(" · ", regressed, fatal(issue), code.of(place(culpritOf(issue), builds)), plain(string(issue.Cause)), app)
+	lines := []text{what, join(" · ", toll(issue), users)}
 	if both := join(" · ", lines...); lead.width()+both.width() <= min(t.Width, proseWidth) {
 		lines = []text{both}
 	}
@@ -110,11 +112,10 @@ func card(t *Terminal, issue issues.Issue, builds []report.Build, withApp bool) 
 
 // toll says how many lags there were, and how long.
 func toll(issue issues.Issue) text {
-	t := fill("{} of {}", plain(count(issue.Lags, "lag")), millis(issue.Max))
-	if issue.Lags > 1 {
-		t = fill("{}, p50 {}, max {} · {} lost", plain(count(issue.Lags, "lag")), millis(issue.P50), millis(issue.Max), millis(issue.Lost))
+	if issue.Lags == 1 {
+		return fill("1 lag of {}", millis(issue.Max))
 	}
-	return join(" · ", t, fatal(issue))
+	return fill("{}, p50 {}, max {} · {} lost", plain(count(issue.Lags, "lag")), millis(issue.P50), millis(issue.Max), millis(issue.Lost))
 }
 
 func fatal(issue issues.Issue) text {
@@ -122,7 +123,7 @@ func fatal(issue issues.Issue) text {
 		return nil
 	}
 	if issue.Lags == 1 {
-		return worse.of("it never ended")
+		return worse.of("never ended")
 	}
 	return worse.of(thousands(issue.Fatal) + " never ended")
 }

@@ -29,6 +29,10 @@ func landmarks(p Page, s *triage.Story, o Options) {
 		if m.Inclusive < least && m.Role != report.RoleEpisode && m.Role != report.RoleListener {
 			continue
 		}
+		if len(t.rows) == o.top(2*usualRows) {
+			t.add(nil, nil, nil, faint.of("…"))
+			break
+		}
 		t.add(plain(duration(m.Inclusive)), plain(duration(m.Exclusive)), plain(thousands(int64(m.Calls))),
 			append(plain(strings.Repeat("  ", len(shownDepths))), landmarkName(m)...))
 		shownDepths = append(shownDepths, m.Depth)

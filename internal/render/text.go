@@ -155,11 +155,12 @@ var clings = regexp.MustCompile(`^(·|(µs|ms|s|min|h|MiB)\b)`)
 func (t text) wrap(width int) []text {
 	var lines []text
 	var line, word text
+	used := 0
 	flush := func() {
-		if line != nil && line.width()+word.trimmed().width() > width {
-			lines, line = append(lines, line), nil
+		if line != nil && used+word.trimmed().width() > width {
+			lines, line, used = append(lines, line), nil, 0
 		}
-		line, word = append(line, word...), nil
+		line, word, used = append(line, word...), nil, used+word.width()
 	}
 	rest := t.String()
 	for _, s := range t {

@@ -22,7 +22,7 @@ import (
 // maxFileSize keeps a huge generated file from being read for three lines.
 const maxFileSize = 16 << 20
 
-// Checkout is an app's module at one commit. A nil Checkout has no lines.
+// Checkout is an app's module at one commit.
 type Checkout struct {
 	dir, commit, module string
 	files               map[string][]string
@@ -68,9 +68,6 @@ func moduleRoot(dir string) string {
 // Line returns a line of a file, named as in a frame. Only the app's own module
 // is at hand.
 func (c *Checkout) Line(ctx context.Context, file string, number int) (text string, found bool) {
-	if c == nil {
-		return "", false
-	}
 	lines, known := c.files[file]
 	if !known {
 		// A valid path has no "..", so a report cannot lead out of the module.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
@@ -54,31 +53,6 @@ func (c *Comparison) Slower() Side {
 	return c.New
 }
 
-// Question says what to compare. With neither BaseRelease nor BaseSettings, it
-// is slow against fast.
-type Question struct {
-	// Exactly one of Issue and Listener is set.
-	Issue, Listener string
-	// Scope selects the new side. The base differs from it as the next two say.
-	Scope        issues.Scope
-	BaseRelease  string
-	BaseSettings []issues.Setting
-	// Speed selects the episodes on both sides, by default all. It has no place
-	// in slow against fast.
-	Speed issues.Speed
-}
-
-// Axis returns the respect in which the question's sides differ.
-func (q Question) Axis() Axis {
-	switch {
-	case q.BaseRelease != "":
-		return ByRelease
-	case len(q.BaseSettings) > 0:
-		return ByEnvironment
-	}
-	return BySpeed
-}
-
 // Compare answers a question from the database.
 func Compare(ctx context.Context, q issues.Querier, question Question) (*Comparison, error) {
 	c := &Comparison{Axis: question.Axis(), Measure: cct.WallTime}
@@ -107,7 +81,7 @@ func Compare(ctx context.Context, q issues.Querier, question Question) (*Compari
 		return c, nil
 	}
 	code := cct.DifferentCode
-	if len(c.Base.Builds) == 1 && len(c.New.Builds) == 1 && c.Base.Builds[0].Release == c.New.Builds[0].Release {
+	if base, next := c.Base.Builds, c.New.Builds; len(base) == 1 && len(next) == 1 && base[0].Release == next[0].Release && base[0].Commit == next[0].Commit {
 		code = cct.SameCode
 	}
 	c.Diff = cct.Compare(c.Base.Tree, c.New.Tree, code)
@@ -127,15 +101,15 @@ func (c *Comparison) fetch(ctx context.Context, q issues.Querier, question Quest
 	}
 	for _, release := range releases {
 		question.Scope.Release = release
-		base, next := question.sides()
-		var err error
-		if c.New, err = question.fetchSide(ctx, q, next); err != nil {
+		base, next, err := question.fetchSides(ctx, q)
+		if err != nil {
 			return err
 		}
-		if c.Base, err = question.fetchSide(ctx, q, base); err != nil {
-			return err
+		complete := next.Tree.Episodes > 0 && base.Tree.Episodes > 0
+		if complete || c.New.Tree == nil || c.New.Tree.Episodes == 0 {
+			c.Base, c.New = base, next
 		}
-		if c.New.Tree.Episodes > 0 && c.Base.Tree.Episodes > 0 {
+		if complete {
 			break
 		}
 	}
@@ -162,7 +136,8 @@ func (c *Comparison) candidateReleases(ctx context.Context, q issues.Querier, qu
 	}
 	slices.Reverse(releases)
 	if c.Axis != ByRelease {
-		return append(releases, ""), nil
+		const tried = 3
+		return append(releases[:min(len(releases), tried)], ""), nil
 	}
 	if len(releases) == 0 || releases[0] == question.BaseRelease {
 		return nil, fmt.Errorf("%w: %s is the newest release, so name the one to compare with it", issues.ErrInvalid, question.BaseRelease)
@@ -183,37 +158,4 @@ func oneApp(ctx context.Context, q issues.Querier, name string) (issues.App, err
 		return apps[0], nil
 	}
 	return issues.App{}, fmt.Errorf("%w: there are %d apps, so name one", issues.ErrAmbiguous, len(apps))
-}
-
-func (q Question) sides() (base, next issues.ProfileQuery) {
-	next = issues.ProfileQuery{Issue: q.Issue, Listener: q.Listener, Scope: q.Scope, Speed: cmp.Or(q.Speed, issues.SlowAndFast)}
-	base = next
-	base.Scope.Release = cmp.Or(q.BaseRelease, q.Scope.Release)
-	if len(q.BaseSettings) > 0 {
-		base.Scope.Settings = q.BaseSettings
-	}
-	if q.Axis() == BySpeed {
-		base.Speed, next.Speed = issues.Fast, issues.Slow
-	}
-	return base, next
-}
-
-func (q Question) fetchSide(ctx context.Context, querier issues.Querier, query issues.ProfileQuery) (Side, error) {
-	profile, err := querier.Profile(ctx, query)
-	if err != nil {
-		return Side{}, err
-	}
-	var words []string
-	if q.Axis() == BySpeed {
-		words = append(words, string(query.Speed))
-	}
-	if q.BaseRelease != "" {
-		words = append(words, query.Scope.Release)
-	}
-	if len(q.BaseSettings) > 0 {
-		for _, setting := range query.Scope.Settings {
-			words = append(words, setting.String())
-		}
-	}
-	return Side{Name: strings.Join(words, ","), Tree: profile.Tree, Builds: profile.Builds}, nil
 }
