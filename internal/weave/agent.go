@@ -141,6 +141,17 @@ func renameImports(name string, text []byte, folders map[string]string) ([]byte,
 	return text, nil
 }
 
+// compileAgent returns the agent's packages and all they import, with their archives.
+func compileAgent(ctx context.Context, g goCommand, fs flags) ([]goPackage, error) {
+	// go list ignores a profile that go build has not yet put in the cache.
+	if fs.last("pgo") != "" {
+		if _, err := g.output(ctx, slices.Concat([]string{"build"}, fs.args(), []string{rewrite.Hooks})...); err != nil {
+			return nil, err
+		}
+	}
+	return g.listDeps(ctx, append(fs, Flag{"export", "true"}), rewrite.Hooks)
+}
+
 // agentFlags picks the flags that decide how the standard library is compiled.
 // The agent must be compiled against the very archives that the app links.
 func agentFlags(fs flags, dir string, main goPackage) flags {

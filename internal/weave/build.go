@@ -18,7 +18,6 @@ import (
 
 	"github.com/lagmon/lagmon/internal/latency"
 	"github.com/lagmon/lagmon/internal/report"
-	"github.com/lagmon/lagmon/internal/weave/rewrite"
 )
 
 // What counts as a lag, unless the build says otherwise.
@@ -122,8 +121,7 @@ func (b *builder) build(ctx context.Context, g goCommand) error {
 	if err := p.save(b.planFile); err != nil {
 		return err
 	}
-	exporting := slices.Concat(agentFlags(b.flags, b.Dir, b.app.main), weaving, flags{{"export", "true"}})
-	compiled, err := agentGo.listDeps(ctx, exporting, rewrite.Hooks)
+	compiled, err := compileAgent(ctx, agentGo, append(agentFlags(b.flags, b.Dir, b.app.main), weaving...))
 	if err != nil {
 		return err
 	}
@@ -146,8 +144,8 @@ func (b *builder) build(ctx context.Context, g goCommand) error {
 	// The go command cannot see the agent or its settings. Tags are in the cache
 	// key of the main package alone, so this one redoes just that and the link.
 	tags := Flag{"tags", strings.Join(append(b.flags.tags(), "lagmon."+digest(linked)), ",")}
-	building := slices.Concat(b.Flags, weaving, flags{tags, {"o", b.Output}})
-	_, err = g.output(ctx, slices.Concat([]string{"build"}, flags(building).args(), b.Packages)...)
+	building := slices.Concat(flags(b.Flags), weaving, flags{tags, {"o", b.Output}})
+	_, err = g.output(ctx, slices.Concat([]string{"build"}, building.args(), b.Packages)...)
 	return err
 }
 

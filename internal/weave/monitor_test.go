@@ -1,0 +1,148 @@
+package weave_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/report"
+	"github.com/lagmon/lagmon/internal/weave/weavetest"
+)
+
+func TestSamplesRunningAndBlocked(t *testing.T) {
+	o := scenario(t, "states")
+	lags := o.lags(t, 3)
+	if got := share(lags[0], func(s report.Sample) bool { return s.State == report.Waiting && s.Reason == "sync.Mutex.Lock" }); got < 0.8 {
+		t.Errorf("%.2f of a wait is on the mutex", got)
+	}
+	if got := share(lags[1], func(s report.Sample) bool { return s.State == report.Syscall && holds(s.Stack, "syscall.Select") }); got < 0.8 {
+		t.Errorf("%.2f of a system call is in it", got)
+	}
+	checkWork(t, lags[2])
+	if lags[2].Source.Kind != report.Posted || !holds(lags[2].PostedFrom, "main.poster") {
+		t.Errorf("%+v was posted from %v", lags[2].Source, lags[2].PostedFrom.Frames())
+	}
+	if system := o.Run.System; system.Memory == 0 || system.Cores == 0 {
+		t.Errorf("the machine is %+v", system)
+	}
+}
+
+func TestSamplesWithNoFreeP(t *testing.T) {
+	checkWork(t, scenario(t, "lag", "GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1").lags(t, 1)[0])
+	lag := scenario(t, "busy", "GOMAXPROCS=1").lags(t, 1)[0]
+	checkWork(t, lag)
+	if got := share(lag, func(s report.Sample) bool { return s.State == report.Runnable }); got < 0.3 {
+		t.Errorf("beside four busy goroutines, the UI is ready and not run for %.2f of the time", got)
+	}
+}
+
+func TestDeepStacks(t *testing.T) {
+	lags := scenario(t, "deep").lags(t, 2)
+	if got := share(lags[0], func(s report.Sample) bool { return len(s.Stack.Frames()) > 256 && holds(s.Stack, "main.main") }); got < 0.9 {
+		t.Errorf("%.2f of the stacks are whole", got)
+	}
+	if got := share(lags[1], func(s report.Sample) bool {
+		return *s.Stack.Frames()[0] == *report.Truncated && holds(s.Stack, "main.work")
+	}); got < 0.8 {
+		t.Errorf("%.2f of the stacks keep their leaf and say that they are cut", got)
+	}
+}
+
+func TestStartupCoversPackageInit(t *testing.T) {
+	lags := scenario(t, "startup").Lags
+	if len(lags) != 1 || lags[0].Source.Kind != report.Startup || lags[0].Fatal || share(lags[0], in("example.com/app/slowinit.init.0")) < 0.8 {
+		t.Errorf("%+v", lags)
+	}
+}
+
+func TestEveryExitKeepsTheLags(t *testing.T) {
+	for _, c := range []struct {
+		scenario, prints string
+		status, lags     int
+		lastIsFatal      bool
+	}{
+		{"lag", "", 0, 1, false},
+		{"exit", "", 3, 2, false},
+		{"recover", "caught\n", 0, 2, false},
+		{"panic", "panic: boom\n\ngoroutine 1 [running]:\nmain.main.func", 2, 2, true},
+		{"panic-away", "panic: boom\n", 2, 1, false},
+	} {
+		t.Run(c.scenario, func(t *testing.T) {
+			o := scenario(t, c.scenario)
+			lags := o.lags(t, c.lags)
+			if o.status != c.status || !strings.HasPrefix(o.output, c.prints) || strings.Contains(o.output, "lagmon.") {
+				t.Errorf("status %d, output:\n%s", o.status, o.output)
+			}
+			if o.Exit == nil || o.Exit.Panicked != (c.status == 2) || lags[c.lags-1].Fatal != c.lastIsFatal || len(o.Usage) == 0 {
+				t.Errorf("exit %+v, last lag %+v, %d usage records", o.Exit, lags[c.lags-1], len(o.Usage))
+			}
+		})
+	}
+}
+
+func TestFreezeSurvivesKill(t *testing.T) {
+	spool := t.TempDir()
+	cmd := exec.CommandContext(t.Context(), host(), "freeze")
+	cmd.Env = append(os.Environ(), "LAGMON_DIR="+spool)
+	must(0, cmd.Start())
+	frozen := func(lag *report.Lag) bool {
+		return lag.Fatal && lag.Source.Kind == report.Input && share(lag, in("time.Sleep")) > 0.9
+	}
+	for deadline := time.Now().Add(time.Minute); !slices.ContainsFunc(must(weavetest.ReadSpool(spool)).Lags, frozen); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the freeze never reached the disk")
+		}
+	}
+	must(0, cmd.Process.Kill())
+	_ = cmd.Wait()
+	if lags := (outcome{Report: must(weavetest.ReadSpool(spool))}).lags(t, 2); lags[0].Fatal || !frozen(lags[1]) {
+		t.Errorf("%+v", lags)
+	}
+}
+
+func TestOffAndUnwritable(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	must(0, os.WriteFile(file, nil, 0o666))
+	for _, env := range [][]string{{"LAGMON=off"}, {"LAGMON=OFF"}, {"LAGMON_DIR=" + file}, {"LAGMON_DIR=", "HOME=", "XDG_CACHE_HOME="}} {
+		if o := scenario(t, "states", env...); o.status != 0 || o.output != "" || o.Files != 0 {
+			t.Errorf("%v: status %d, %d files, output:\n%s", env, o.status, o.Files, o.output)
+		}
+	}
+}
+
+// Go's own preemption is off, so any signal would be the sampler's.
+func TestSamplerInterruptsNoSystemCall(t *testing.T) {
+	o := scenario(t, "interrupts", "GODEBUG=asyncpreemptoff=1")
+	var interrupted, signals int
+	if _, err := fmt.Sscan(o.output, &interrupted, &signals); err != nil || interrupted != 0 || signals != 0 {
+		t.Errorf("interrupted calls and signals seen: %s", o.output)
+	}
+}
+
+func TestStress(t *testing.T) {
+	o := play(t, host(), []string{"stress", "4s"})
+	if o.status != 0 || o.output != "" || o.Exit == nil {
+		t.Fatalf("status %d, exit %v:\n%s", o.status, o.Exit, o.output)
+	}
+	samples := 0
+	for _, usage := range o.Usage {
+		for _, baseline := range usage.Baselines {
+			for _, tree := range baseline.Trees {
+				for _, sample := range tree.Samples {
+					samples++
+					if root := sample.Stack.Frames()[0]; root.Function != "runtime.main" && *root != *report.Truncated {
+						t.Fatalf("a stack starts at %+v", root)
+					}
+				}
+			}
+		}
+	}
+	if samples == 0 {
+		t.Error("no samples")
+	}
+}
