@@ -12,13 +12,15 @@ type Evidence struct {
 	// its caller, then the callee again. In OwnReturns that other part was the
 	// caller's own code.
 	Returns, OwnReturns int64
+	// Unbroken counts the lags that sat in the callee in one wait.
+	Unbroken int64
 }
 
 // Plus adds other's evidence, or with a sign of -1 takes it away.
 func (e Evidence) Plus(other Evidence, sign int64) Evidence {
 	return Evidence{
 		e.Lags + sign*other.Lags, e.Percent + sign*other.Percent, e.Samples + sign*other.Samples,
-		e.Returns + sign*other.Returns, e.OwnReturns + sign*other.OwnReturns,
+		e.Returns + sign*other.Returns, e.OwnReturns + sign*other.OwnReturns, e.Unbroken + sign*other.Unbroken,
 	}
 }
 
@@ -31,6 +33,8 @@ type Verdict struct {
 	blamesListener bool
 	// sole says that the callee takes nearly all of the time when it takes most.
 	sole bool
+	// oneWait says that the caller made one long wait, and not many short ones.
+	oneWait bool
 }
 
 // Verdict weighs the evidence.
@@ -46,6 +50,7 @@ func (e Evidence) Verdict() Verdict {
 		blamesCaller:   looped || share < 60,
 		blamesListener: looped && share < 75 || share < 40,
 		sole:           share >= 85,
+		oneWait:        10*e.Unbroken >= 9*e.Lags,
 	}
 }
 

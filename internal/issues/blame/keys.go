@@ -23,30 +23,54 @@ type Member struct {
 // IDs returns the id of each member's issue. A family is mostly one issue, but
 // a function can hold two causes, and its closures all have the same name.
 func IDs(app string, members []Member) []string {
-	byExit := map[string][]*Member{}
-	earliest := &members[0]
+	// The sites of one cause are all known by the earliest.
+	type cause struct {
+		closure
+		exit string
+	}
+	earliest := map[cause]*Member{}
+	first := &members[0]
 	for i := range members {
 		m := &members[i]
-		byExit[m.Exit] = append(byExit[m.Exit], m)
-		if cmp.Or(cmp.Compare(m.First, earliest.First), cmp.Compare(m.Exit, earliest.Exit)) < 0 {
-			earliest = m
+		if c := (cause{m.closure(), m.Exit}); earliest[c] == nil || m.precedes(earliest[c]) {
+			earliest[c] = m
 		}
+		if m.precedes(first) {
+			first = m
+		}
+	}
+	byCallee := map[string][]*Member{}
+	for _, m := range earliest {
+		byCallee[m.Callee] = append(byCallee[m.Callee], m)
 	}
 	ordinals := map[string]map[closure]int{}
-	for exit, group := range byExit {
-		ordinals[exit] = followClosures(group)
+	for callee, group := range byCallee {
+		ordinals[callee] = followClosures(group)
 	}
+
 	ids := make([]string, len(members))
 	for i, m := range members {
+		known := earliest[cause{m.closure(), m.Exit}]
+		mark := known.Callee
 		// The first cause in a function keeps its id when a second turns up.
-		exit := m.Exit
-		if m.Closure == "" && exit == earliest.Exit {
-			exit = "first"
+		if m.Closure == "" && m.Exit != first.Exit {
+			mark = cmp.Or(m.Exit, ownCode)
 		}
-		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d", app, m.Family, exit, ordinals[m.Exit][closure{m.Build, m.Closure}]))
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d", app, m.Family, mark, ordinals[known.Callee][m.closure()]))
 		ids[i] = hex.EncodeToString(sum[:6])
 	}
 	return ids
+}
+
+func (m *Member) precedes(other *Member) bool {
+	return cmp.Or(cmp.Compare(m.First, other.First), cmp.Compare(m.Exit, other.Exit), cmp.Compare(m.Callee, other.Callee)) < 0
+}
+
+func (m *Member) closure() closure {
+	if m.Closure == "" {
+		return closure{}
+	}
+	return closure{m.Build, m.Closure}
 }
 
 // closure is a closure as one build names it.
@@ -69,7 +93,7 @@ func (c closure) position() float64 {
 func followClosures(members []*Member) map[closure]int {
 	first := map[closure]int64{}
 	for _, m := range members {
-		c := closure{m.Build, m.Closure}
+		c := m.closure()
 		if at, seen := first[c]; m.Closure != "" && (!seen || m.First < at) {
 			first[c] = m.First
 		}

@@ -9,10 +9,10 @@ type Place struct {
 	// Family is the name that the id rests on, as far as that lasts from
 	// build to build. It is the culprit's, or that of its private helper.
 	Family string
-	// Closure is the numbered name, if Family is that of a closure.
-	Closure string
-	// Exit is what took nearly all of that function's time, where that tells its
-	// causes apart.
+	// Closure is the numbered name if Family is that of a closure, and Callee the
+	// step after it, by which it is known again in another build.
+	Closure, Callee string
+	// Exit is what took nearly all of that function's time, if it is outside the app.
 	Exit string
 }
 
@@ -22,10 +22,7 @@ func (p Path) Place(verdicts []Verdict, reputations []Reputation) Place {
 	innermost := len(p) - 2
 	depth := innermost
 	if !p.rooted() {
-		depth = p.descent(verdicts)
-		for depth > 0 && reputations[depth].utility {
-			depth--
-		}
+		depth = aboveUtilities(p.descent(verdicts), reputations)
 	}
 
 	place := Place{Depth: depth}
@@ -33,14 +30,21 @@ func (p Path) Place(verdicts []Verdict, reputations []Reputation) Place {
 	if p[0] == floodRoot {
 		place.Family = floodRoot + place.Family
 	}
-	if next := p[depth+1]; next != ownCode && verdicts[depth].sole && (depth == innermost || place.Closure != "") {
+	next := p.Function(depth + 1)
+	if place.Closure != "" {
+		place.Callee = next
+	}
+	if depth == innermost && next != ownCode && verdicts[depth].sole {
 		place.Exit = next
 	}
 
-	// Slow episodes part from fast ones at the caller, and the helper is nobody
-	// else's. The id stays with the helper, since the lags are the same either way.
-	if !p.rooted() && depth == innermost && depth >= 2 && reputations[0].fast && reputations[depth].private && !reputations[depth-1].fast {
-		place.Depth--
+	// A helper that is nobody else's is part of its caller's work, up to where
+	// slow episodes part from fast ones. The id stays with the helper, since the
+	// lags are the same either way.
+	if !p.rooted() && depth == innermost && reputations[0].fast && !verdicts[depth].oneWait {
+		for place.Depth >= 2 && reputations[place.Depth].private && !reputations[place.Depth-1].fast {
+			place.Depth--
+		}
 	}
 	return place
 }
@@ -54,4 +58,14 @@ func (p Path) descent(verdicts []Verdict) int {
 		}
 	}
 	return len(p) - 2
+}
+
+// aboveUtilities passes from a utility, or from its private helpers, to its caller.
+func aboveUtilities(depth int, reputations []Reputation) int {
+	for at := depth; at > 0 && (reputations[at].utility || reputations[at].private); at-- {
+		if reputations[at].utility {
+			depth = at - 1
+		}
+	}
+	return depth
 }

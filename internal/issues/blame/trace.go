@@ -44,6 +44,7 @@ func (t *Tracer) Trace(lag *report.Lag, usual Usual) Trace {
 	}
 	trace.descend(distinct, usual)
 	trace.countReturns(lag.Samples, bySample)
+	trace.noteUnbrokenWait(bySample)
 	return trace
 }
 
@@ -113,5 +114,25 @@ func (trace *Trace) countReturns(samples []report.Sample, bySample []*trail) {
 			}
 			*w = watch{entered: true}
 		}
+	}
+}
+
+// noteUnbrokenWait checks whether every sample at the end of the path, but for
+// the way in and the way out, is the same wait.
+func (trace *Trace) noteUnbrokenWait(bySample []*trail) {
+	var run, longest, all int
+	for i, tr := range bySample {
+		if tr.shared < len(trace.Path) {
+			continue
+		}
+		if all++; i == 0 || tr != bySample[i-1] {
+			run = 0
+		}
+		if run++; tr.state == report.Waiting || tr.state == report.Syscall {
+			longest = max(longest, run)
+		}
+	}
+	if longest > 0 && longest >= all-2 {
+		trace.Evidence[len(trace.Evidence)-1].Unbroken = 1
 	}
 }

@@ -74,7 +74,7 @@ func (g *grouper) place(s *site) {
 		verdicts[depth], reputations[depth] = g.link(s, depth).now.Verdict(), g.reputations[f]
 	}
 	var old blame.Place
-	g.row(into{&old.Depth, &old.Family, &old.Closure, &old.Exit}, `SELECT depth, family, closure, exit FROM sites WHERE id = ?`, s.id)
+	g.row(into{&old.Depth, &old.Family, &old.Closure, &old.Callee, &old.Exit}, `SELECT depth, family, closure, callee, exit FROM sites WHERE id = ?`, s.id)
 	place := s.path.Place(verdicts, reputations)
 	if s.issue != "" {
 		if place == old {
@@ -83,7 +83,8 @@ func (g *grouper) place(s *site) {
 		g.families[family{s.app, old.Family}] = true
 		g.recounts[s.issue] = true
 	}
-	g.update(`UPDATE sites SET depth = ?, family = ?, closure = ?, exit = ? WHERE id = ?`, place.Depth, place.Family, place.Closure, place.Exit, s.id)
+	g.update(`UPDATE sites SET depth = ?, family = ?, closure = ?, callee = ?, exit = ? WHERE id = ?`,
+		place.Depth, place.Family, place.Closure, place.Callee, place.Exit, s.id)
 }
 
 // shrink deals with a site that may have lost its first lag, or its last.
@@ -115,8 +116,8 @@ func (g *grouper) assign(f family, releases *releases) {
 		release int64
 	)
 	builds := map[build]bool{}
-	for range g.rows(into{&r.id, &r.issue, &release, &r.build.built, &m.First, &m.Closure, &m.Exit},
-		`SELECT id, issue, release, built, first, closure, exit FROM sites WHERE family = ? AND app = ?`, f.name, f.app) {
+	for range g.rows(into{&r.id, &r.issue, &release, &r.build.built, &m.First, &m.Closure, &m.Callee, &m.Exit},
+		`SELECT id, issue, release, built, first, closure, callee, exit FROM sites WHERE family = ? AND app = ?`, f.name, f.app) {
 		m.Family, r.build.rank = f.name, int64(releases.of(release).rank)
 		rows, members, builds[r.build] = append(rows, r), append(members, m), true
 	}

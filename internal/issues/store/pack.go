@@ -74,7 +74,7 @@ func (p *packer) causes(times *blame.CauseTimes) {
 }
 
 func (p *packer) evidence(e blame.Evidence) {
-	p.int(e.Lags, e.Percent, e.Samples, e.Returns, e.OwnReturns)
+	p.int(e.Lags, e.Percent, e.Samples, e.Returns, e.OwnReturns, e.Unbroken)
 }
 
 // blob returns bytes that the driver will not take for NULL.
@@ -173,5 +173,5 @@ func (u *unpacker) causes() (times blame.CauseTimes) {
 }
 
 func (u *unpacker) evidence() blame.Evidence {
-	return blame.Evidence{Lags: u.int(), Percent: u.int(), Samples: u.int(), Returns: u.int(), OwnReturns: u.int()}
+	return blame.Evidence{Lags: u.int(), Percent: u.int(), Samples: u.int(), Returns: u.int(), OwnReturns: u.int(), Unbroken: u.int()}
 }

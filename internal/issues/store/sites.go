@@ -71,8 +71,8 @@ func (b *batch) site(r *run, path blame.Path, at int64) *site {
 // insertSite leaves a site's place and issue for group to find.
 func (b *batch) insertSite(s *site, key siteKey) {
 	s.id = b.exec(`
-		INSERT INTO sites (app, path, release, built, first, depth, family, closure, exit, issue)
-		VALUES (?, ?, ?, ?, ?, 0, '', '', '', '')`, key.app, []byte(key.path), key.release, key.built, s.first)
+		INSERT INTO sites (app, path, release, built, first, depth, family, closure, callee, exit, issue)
+		VALUES (?, ?, ?, ?, ?, 0, '', '', '', '', '')`, key.app, []byte(key.path), key.release, key.built, s.first)
 	for _, l := range s.links {
 		b.exec(`INSERT OR IGNORE INTO function_sites VALUES (?, ?, ?)`, l.app, l.caller, s.id)
 	}

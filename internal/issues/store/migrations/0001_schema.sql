@@ -173,6 +173,7 @@ CREATE TABLE sites (
     depth   INTEGER NOT NULL,
     family  TEXT NOT NULL,
     closure TEXT NOT NULL,
+    callee  TEXT NOT NULL,
     exit    TEXT NOT NULL,
     issue   TEXT NOT NULL,
     UNIQUE (path, release, built, app)
