@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +11,7 @@ import (
 // decoder turns payloads into records, and checks them so that no user of a
 // record has to.
 type decoder struct {
+	unmarshal  func([]byte, any) error
 	frames     []*Frame
 	frameBytes int
 }
@@ -26,14 +26,14 @@ func (d *decoder) decode(t recordType, payload []byte) (Body, error) {
 	switch t {
 	case typeRun:
 		run := new(Run)
-		return run, json.Unmarshal(payload, run)
+		return run, d.unmarshal(payload, run)
 	case typeLag:
 		return d.lag(payload)
 	case typeUsage:
 		return d.usage(payload)
 	case typeExit:
 		exit := new(Exit)
-		return exit, json.Unmarshal(payload, exit)
+		return exit, d.unmarshal(payload, exit)
 	default:
 		return nil, d.define(payload)
 	}
@@ -41,7 +41,7 @@ func (d *decoder) decode(t recordType, payload []byte) (Body, error) {
 
 func (d *decoder) define(payload []byte) error {
 	var frames []*Frame
-	if err := json.Unmarshal(payload, &frames); err != nil {
+	if err := d.unmarshal(payload, &frames); err != nil {
 		return err
 	}
 	if slices.Contains(frames, nil) {
@@ -57,7 +57,7 @@ func (d *decoder) define(payload []byte) error {
 func (d *decoder) lag(payload []byte) (*Lag, error) {
 	lag := new(Lag)
 	wire := wireLag{Lag: lag}
-	if err := json.Unmarshal(payload, &wire); err != nil {
+	if err := d.unmarshal(payload, &wire); err != nil {
 		return nil, err
 	}
 	if !lag.valid() {
@@ -92,7 +92,7 @@ func (l *Lag) valid() bool {
 func (d *decoder) usage(payload []byte) (*Usage, error) {
 	usage := new(Usage)
 	wire := wireUsage{Usage: usage}
-	if err := json.Unmarshal(payload, &wire); err != nil {
+	if err := d.unmarshal(payload, &wire); err != nil {
 		return nil, err
 	}
 	if !usage.valid() {

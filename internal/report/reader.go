@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/flate"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -35,9 +36,22 @@ type Reader struct {
 	inflate         io.ReadCloser
 }
 
+// Codecs lets a caller that may import libraries read with faster ones.
+type Codecs struct {
+	// Unmarshal must read JSON as package json does.
+	Unmarshal func([]byte, any) error
+	// Inflate must also be a flate.Resetter. It serves one Reader at a time.
+	Inflate io.ReadCloser
+}
+
 // NewReader reads a file's header.
 func NewReader(in io.Reader) (*Reader, error) {
-	r := &Reader{in: bufio.NewReader(in), offset: int64(fileHeaderSize), inflate: flate.NewReader(nil)}
+	return NewReaderWith(in, Codecs{json.Unmarshal, flate.NewReader(nil)})
+}
+
+// NewReaderWith is NewReader with the caller's codecs.
+func NewReaderWith(in io.Reader, codecs Codecs) (*Reader, error) {
+	r := &Reader{in: bufio.NewReader(in), offset: int64(fileHeaderSize), inflate: codecs.Inflate, decoder: decoder{unmarshal: codecs.Unmarshal}}
 	head, err := r.in.Peek(fileHeaderSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err

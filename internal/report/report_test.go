@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"flag"
 	"io"
@@ -197,7 +198,7 @@ func FuzzPayload(f *testing.F) {
 	f.Add(uint16(typeUsage), `{"baselines":[{}],"trees":[{"baseline":0,"samples":"AQEBAAAA"}]}`)
 	f.Add(uint16(typeFrames), `[null]`)
 	f.Fuzz(func(t *testing.T, kind uint16, payload string) {
-		d := decoder{frames: []*Frame{Truncated}}
+		d := decoder{unmarshal: json.Unmarshal, frames: []*Frame{Truncated}}
 		if body, err := d.decode(recordType(kind), []byte(payload)); err == nil && body != nil {
 			file, _ := written(t, []Body{&Run{}, body})
 			if _, err := readAll(file); err != nil {

@@ -43,7 +43,7 @@ const batchSize = 20_000
 // are kept, and importing again completes the rest. progress may be nil.
 func (db *DB) Import(ctx context.Context, paths []string, progress func(Progress)) (*Imported, error) {
 	im := &importer{
-		ctx: ctx, db: db, progress: progress, catalog: newCatalog(),
+		ctx: ctx, db: db, progress: progress, catalog: newCatalog(), codecs: fastCodecs(),
 		result: Imported{Runs: []string{}, Truncated: []string{}, Skipped: []string{}},
 	}
 	defer im.abandon()
@@ -64,6 +64,7 @@ type importer struct {
 	db       *DB
 	progress func(Progress)
 	catalog  *catalog
+	codecs   report.Codecs
 	tracer   blame.Tracer
 	batch    *batch
 	result   Imported
@@ -80,7 +81,7 @@ func (im *importer) Advanced(done, total int64) {
 }
 
 func (im *importer) Report(name string, in io.Reader) error {
-	reader, err := report.NewReader(in)
+	reader, err := report.NewReaderWith(in, im.codecs)
 	for first := true; err == nil; first = false {
 		var record report.Record
 		if record, err = reader.Next(); err != nil {
