@@ -134,7 +134,7 @@ func (f *treeFlags) resolve(cmd *cobra.Command, builds []report.Build) (render.O
 		}
 		o.Rules = append(o.Rules, rules...)
 	}
-	if (len(o.Rules) > 0 || f.rulesFile != "") && !cmd.Flags().Changed("view") {
+	if len(o.Rules) > 0 && !cmd.Flags().Changed("view") {
 		o.View = render.Components
 	}
 	var checkout *source.Checkout

@@ -80,7 +80,7 @@ func execute(root *cobra.Command, stderr io.Writer) int {
 
 // printError cleans the message, which may quote a report or a name in a zip.
 func printError(w io.Writer, err error) {
-	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+	lines := strings.FieldsFunc(err.Error(), func(r rune) bool { return r == '\n' })
 	for i, line := range lines {
 		lines[i] = render.Clean(strings.ReplaceAll(line, "\t", "  "))
 	}

@@ -1,7 +1,6 @@
 package cct
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -28,22 +27,16 @@ type Rule struct {
 	pattern *regexp.Regexp
 }
 
-const (
-	maxRules      = 1000
-	maxRuleLength = 4096
-	maxRuleLines  = 100_000
-)
+// maxRulesSize bounds the time that matching every frame takes.
+const maxRulesSize = 64 << 10
 
 // ParseRule reads "NAME = PATTERN...". A pattern matches a whole import path
 // or a function's whole name, and * in it stands for any text.
 func ParseRule(text string) (Rule, error) {
 	name, list, found := strings.Cut(text, "=")
 	name, patterns := strings.TrimSpace(name), strings.Fields(list)
-	switch {
-	case len(text) > maxRuleLength:
-		return Rule{}, errLongRule
-	case !found || name == "" || len(patterns) == 0:
-		return Rule{}, fmt.Errorf("%q is not of the form NAME = PATTERN", text)
+	if !found || name == "" || len(patterns) == 0 {
+		return Rule{}, fmt.Errorf("%.60q is not of the form NAME = PATTERN", text)
 	}
 	for i, p := range patterns {
 		patterns[i] = strings.ReplaceAll(regexp.QuoteMeta(p), `\*`, ".*")
@@ -52,32 +45,33 @@ func ParseRule(text string) (Rule, error) {
 	return Rule{Name: name, pattern: pattern}, err
 }
 
-var errLongRule = fmt.Errorf("a rule is over the limit of %d bytes", maxRuleLength)
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // ParseRules reads a rule from each line. A # starts a comment.
 func ParseRules(in io.Reader) ([]Rule, error) {
-	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxRulesSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(content) > maxRulesSize {
+		return nil, fmt.Errorf("over the limit of %d KB", maxRulesSize>>10)
+	}
 	var rules []Rule
-	for number := 1; lines.Scan(); number++ {
-		if number > maxRuleLines {
-			return nil, fmt.Errorf("over the limit of %d lines", maxRuleLines)
-		}
-		text, _, _ := strings.Cut(lines.Text(), "#")
+	for i, line := range strings.Split(lineEnds.Replace(string(content)), "\n") {
+		text, _, _ := strings.Cut(line, "#")
 		if text = strings.TrimSpace(text); text == "" {
 			continue
 		}
 		rule, err := ParseRule(text)
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
+			return nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
-		if rules = append(rules, rule); len(rules) > maxRules {
-			return nil, fmt.Errorf("over the limit of %d rules", maxRules)
-		}
+		rules = append(rules, rule)
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, errLongRule
+	if len(rules) == 0 {
+		return nil, errors.New("it has no line of the form NAME = PATTERN")
 	}
-	return rules, lines.Err()
+	return rules, nil
 }
 
 // of returns a frame's component. For the runtime, unless a rule names it,

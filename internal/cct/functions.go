@@ -58,6 +58,8 @@ func (t *Tree) ByFunction() *Tree {
 // Tidy returns the tree without the runtime's inner workings: of each run of
 // such frames only the outermost stays, as that is the one that says what the
 // caller asked for. The traces of preemption and of cgo's glue go too.
+// A function that calls itself is one frame, the innermost, or its work would
+// be scattered over every depth.
 func (t *Tree) Tidy() *Tree {
 	inner := make([]bool, len(t.frames))
 	for id := range t.frames {
@@ -71,6 +73,9 @@ func (t *Tree) Tidy() *Tree {
 		parent, frame := t.Parent(n), t.Frame(n)
 		hidden := inner[t.FrameID(n)] && (inner[t.FrameID(parent)] || !isRequest(frame, t.Frame(parent)))
 		if nodes[n] = nodes[parent]; !hidden {
+			if tidy.Frame(nodes[n]).Function == frame.Function {
+				nodes[n] = tidy.Parent(nodes[n])
+			}
 			nodes[n] = tidy.Child(nodes[n], tidy.Intern(*frame))
 		}
 		tidy.Charge(nodes[n], t.self[n])

@@ -33,13 +33,13 @@ func PackageOf(function string) string {
 var majorVersion = regexp.MustCompile(`/v[0-9]+$`)
 
 // ShortName returns a function's name as its callers write it, with only the
-// last element of the import path.
+// last element of the import path and no type arguments.
 func ShortName(function string) string {
 	pkg, rest := splitName(function)
 	if pkg == "" {
 		return function
 	}
-	return lastElement(pkg) + "." + rest
+	return lastElement(pkg) + "." + withoutTypeArguments(rest)
 }
 
 // ShortFile returns a file's name with only the last element of its folder.
@@ -58,6 +58,9 @@ func IsRuntime(f *report.Frame) bool {
 		return false
 	}
 	pkg := PackageOf(f.Function)
+	if pkg == "" { // some assembly routines have bare names
+		pkg = path.Dir(f.File)
+	}
 	return pkg == "runtime" || strings.HasPrefix(pkg, "internal/") || strings.HasPrefix(pkg, "vendor/")
 }
 

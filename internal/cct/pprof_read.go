@@ -173,7 +173,7 @@ func (t *Tree) internLocation(l *profile.Location) []FrameID {
 	for _, line := range slices.Backward(l.Line) {
 		if f := line.Function; f != nil && f.Name != "" {
 			frames = append(frames, t.Intern(report.Frame{
-				Function: f.Name, File: f.Filename, Line: int(line.Line), Inlined: len(frames) > 0, Origin: guessOrigin(f.Name),
+				Function: f.Name, File: f.Filename, Line: int(line.Line), Inlined: len(frames) > 0, Origin: guessOrigin(f),
 			}))
 		}
 	}
@@ -188,11 +188,18 @@ func (t *Tree) internLocation(l *profile.Location) []FrameID {
 }
 
 // guessOrigin tells the standard library by the go command's rule, a first path
-// element without a dot. A profile does not say which of the rest is the app.
-func guessOrigin(function string) report.Origin {
-	first, _, _ := strings.Cut(PackageOf(function), "/")
-	if first == "" || first == "main" || strings.Contains(first, ".") {
+// element without a dot. The app is what was built from a folder of its own,
+// which a profile with trimmed paths does not show.
+func guessOrigin(f *profile.Function) report.Origin {
+	first, _, _ := strings.Cut(PackageOf(f.Name), "/")
+	absolute := path.IsAbs(f.Filename) || strings.Index(f.Filename, ":/") == 1
+	switch {
+	case first == "":
 		return report.Library
+	case first != "main" && !strings.Contains(first, ".") && (!absolute || strings.Contains(f.Filename, "/src/")):
+		return report.Std
+	case absolute && !strings.Contains(f.Filename, "@") && !strings.Contains(f.Filename, "/vendor/"):
+		return report.App
 	}
-	return report.Std
+	return report.Library
 }

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"maps"
 	"runtime/pprof"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +63,29 @@ func TestReadsTheRuntimesOwnProfiles(t *testing.T) {
 	found := read.Explain("github.com/lagmon/lagmon/internal/cct_test." + t.Name()).Culprit
 	if found == nil || found.New != 1 || found.Calls != "runtime/pprof.(*Profile).WriteTo" {
 		t.Errorf("this test's goroutine was read as %+v", found)
+	}
+}
+
+func TestOriginsAreGuessedFromPaths(t *testing.T) {
+	frames := []*report.Frame{
+		{Function: "runtime.main", File: "/usr/local/go/src/runtime/proc.go", Origin: report.Std},
+		{Function: "main.main", File: "C:/notes/main.go", Origin: report.App},
+		{Function: "notes/store.Save", File: "/home/dev/notes/store/save.go", Origin: report.App},
+		{Function: "lib.org/text.Shape", File: "/go/pkg/mod/lib.org/text@v1.0.0/shape.go", Origin: report.Library},
+		{Function: "sort.Sort", File: "sort/sort.go", Origin: report.Std},
+	}
+	written := cct.New()
+	written.Add(frames, cct.Cost{Time: ms})
+	var file bytes.Buffer
+	if err := written.WriteProfile(&file); err != nil {
+		t.Fatal(err)
+	}
+	read, err := cct.ReadProfile(&file, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(read.Frames(), written.Frames()) {
+		t.Errorf("got %v, want %v", read.Frames(), written.Frames())
 	}
 }
 

@@ -75,7 +75,7 @@ func TestRulesReadTheSameHoweverSaved(t *testing.T) {
 	}
 	sample := tree(1, "main main.(*store).load os.ReadFile 60", "main runtime.mallocgc 30", "main os/exec.Command 10")
 	want := []string{"main.main>main.(*store).load storage 60ms", "main.main>runtime.mallocgc garbage 30ms", "main.main>exec.Command os/exec 10ms"}
-	for _, text := range []string{rules, "\ufeff" + rules, utf16, strings.ReplaceAll(rules, "\n", "\r\n"), "\n# mine\n" + strings.ReplaceAll(rules, "\n", " # why\n \n")} {
+	for _, text := range []string{rules, "\ufeff" + rules, utf16, strings.ReplaceAll(rules, "\n", "\r"), strings.ReplaceAll(rules, "\n", "\r\n"), "\n# mine\n" + strings.ReplaceAll(rules, "\n", " # why\n \n")} {
 		parsed, err := cct.ParseRules(strings.NewReader(text))
 		if got := entries(sample.Summarise(cct.Components{Rules: parsed}, 0, 20)); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, %v", text, got, err)
@@ -87,8 +87,8 @@ func TestBadRulesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"a = b\nno equals sign":              `line 2: "no equals sign"`,
 		"name =":                             "NAME = PATTERN",
-		"a = " + strings.Repeat("x", 100000): "limit of 4096 bytes",
-		strings.Repeat("a = b\n", 1001):      "limit of 1000 rules",
+		"a = " + strings.Repeat("x", 100000): "limit of 64 KB",
+		"# nothing\n":                        "no line of the form",
 	} {
 		if _, err := cct.ParseRules(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

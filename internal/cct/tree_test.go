@@ -95,8 +95,10 @@ func TestTidyKeepsWhatTheCallerAskedFor(t *testing.T) {
 		"runtime.main main a runtime.makeslice runtime.mallocgc 20",
 		"runtime.main main a sync.(*Mutex).Lock internal/sync.(*Mutex).lockSlow runtime.gopark 30",
 		"runtime.main main kit.io/ui.poll runtime.cgocall runtime.cgocallback kit.io/ui.click 40",
+		"runtime.main main walk:3 walk:3 walk:5 sort.Sort 6",
+		"runtime.main main walk:5 sort.Sort 4",
 	).Tidy()
-	want := tree(1, "main a 10", "main a runtime.makeslice 20", "main a sync.(*Mutex).Lock 30", "main kit.io/ui.poll kit.io/ui.click 40")
+	want := tree(1, "main walk:3 0", "main walk:5 sort.Sort 10", "main a 10", "main a runtime.makeslice 20", "main a sync.(*Mutex).Lock 30", "main kit.io/ui.poll kit.io/ui.click 40")
 	if !maps.Equal(costs(got), costs(want)) {
 		t.Errorf("got %v, want %v", costs(got), costs(want))
 	}
@@ -125,7 +127,7 @@ func TestNames(t *testing.T) {
 		{"main.(*store).count", "main", "main.(*store).count"},
 		{"fyne.io/fyne/v2.Do", "fyne.io/fyne/v2", "fyne.Do"},
 		{"gopkg.in/yaml%2ev3.Unmarshal", "gopkg.in/yaml.v3", "yaml.v3.Unmarshal"},
-		{"slices.Sort[example.com/app/model.Row]", "slices", "slices.Sort[example.com/app/model.Row]"},
+		{"slices.Sort[example.com/app/model.Row]", "slices", "slices.Sort[...]"},
 		{"(truncated)", "", "(truncated)"},
 	} {
 		if pkg, short := cct.PackageOf(c[0]), cct.ShortName(c[0]); pkg != c[1] || short != c[2] {

@@ -64,6 +64,9 @@ func (d *differ) describe(side triage.Side) text {
 	case n > 0:
 		episodes = plain(count(n, "episode"))
 	}
+	if side.Lags > 0 {
+		episodes = fill("{} ({} slow)", episodes, plain(thousands(side.Lags)))
+	}
 	if side.Tree.Episodes > 1 {
 		amount += " each"
 	}

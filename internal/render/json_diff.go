@@ -21,6 +21,7 @@ type comparisonJSON struct {
 	// HasBaseline is false if the base has no episodes. The lists are then empty.
 	HasBaseline bool         `json:"has_baseline"`
 	Gap         weightJSON   `json:"gap"`
+	FewLags     bool         `json:"few_lags"`
 	Culprit     *findingJSON `json:"culprit"`
 	Hot         *findingJSON `json:"hot,omitempty"`
 
@@ -68,7 +69,8 @@ func ComparisonJSON(w io.Writer, c *triage.Comparison, o Options) error {
 	side := func(s triage.Side) sideJSON { return sideJSON{s.Name, s.Tree.Episodes, s.Tree.Total().Samples} }
 	out := comparisonJSON{
 		Answer: d.sentence().String(), Axis: c.Axis, Unit: c.Unit, Base: side(c.Base), New: side(c.New),
-		HasBaseline: c.Diff != nil, Gap: d.weightJSON(c.Answer.Gap), Culprit: d.findingJSON(c.Answer.Culprit), Hot: d.findingJSON(c.Answer.Hot),
+		HasBaseline: c.Diff != nil, FewLags: c.FewLags(),
+		Gap: d.weightJSON(c.Answer.Gap), Culprit: d.findingJSON(c.Answer.Culprit), Hot: d.findingJSON(c.Answer.Hot),
 		Edits: []nodeJSON{}, Closing: []nodeJSON{}, Tree: []nodeJSON{}, Concentrations: append([]issues.Concentration{}, c.Concentrations...),
 	}
 	if c.Unit == cct.Nanoseconds {

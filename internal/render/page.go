@@ -19,6 +19,14 @@ type fact struct {
 	value text
 }
 
+func factList(label string, values []text) []fact {
+	var facts []fact
+	for _, value := range values {
+		facts, label = append(facts, fact{label, value}), ""
+	}
+	return facts
+}
+
 type table struct {
 	columns []column
 	rows    [][]text

@@ -111,16 +111,15 @@ func storyFacts(s *triage.Story) []fact {
 		}
 	}
 	facts := []fact{{"Lags", join("; ", lags, fatal(s.Issue))}, {splitLabel, split(s.Mean)}, {"Cause", join(", ", causes...)}}
-	label := "Listener"
+	var sources []text
 	for _, from := range s.Sources[:min(len(s.Sources), mostSources)] {
 		f := from.Frequency
-		facts = append(facts, fact{label, fill("{}: {}", sourceOf(from.Source), plainf("%s of %s slow (%s)", thousands(f.Lags), thousands(f.Episodes), f.Pattern))})
-		label = ""
+		sources = append(sources, fill("{}: {}", sourceOf(from.Source), plainf("%s of %s slow (%s)", thousands(f.Lags), thousands(f.Episodes), f.Pattern)))
 	}
 	if more := len(s.Sources) - mostSources; more > 0 {
-		facts = append(facts, fact{"", plainf("and %d more", more)})
+		sources = append(sources, plainf("and %d more", more))
 	}
-	facts = slices.Concat(facts, []fact{{"Seen", seen(s.Issue)}, {"Releases", releases(s.Detail)}}, concentrations(s.Concentrations))
+	facts = slices.Concat(facts, factList("Listener", sources), []fact{{"Seen", seen(s.Issue)}}, releases(s.Detail), concentrations(s.Concentrations))
 	if len(s.Merged) > 0 {
 		facts = append(facts, fact{"Merged", plain(strings.Join(s.Merged, ", "))})
 	}
@@ -143,7 +142,7 @@ func seen(issue issues.Issue) text {
 }
 
 // releases lists the latest few, from the first that had the issue.
-func releases(d *issues.Detail) text {
+func releases(d *issues.Detail) []fact {
 	const latest = 4
 	first := max(slices.IndexFunc(d.ByRelease, func(r issues.ReleaseShare) bool { return r.Lags > 0 }), 0)
 	var parts []text
@@ -157,7 +156,7 @@ func releases(d *issues.Detail) text {
 		}
 		parts = append(parts, part)
 	}
-	return join("; ", parts...)
+	return factList("Releases", parts)
 }
 
 func concentrations(list []issues.Concentration) []fact {

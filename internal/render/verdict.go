@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/triage"
 )
 
@@ -22,8 +23,11 @@ func (d *differ) sentence() text {
 	}
 	share := plainf("%s the %s gap", partOf(found.Share), d.unit.format(gap.Delta().Abs()))
 	sentence := located(fill("{} takes {}, {}", function(found.Frame.Function), d.excess(), share), d.Answer, d.builds)
-	if found.Noise {
-		sentence = fill("{} {}", sentence, strong.of("Sampling noise could explain that."))
+	switch {
+	case found.Noise:
+		return join(" ", sentence, strong.of("Sampling noise could explain that."))
+	case d.FewLags():
+		return join(" ", sentence, plainf("With %s against %s, chance could explain the gap.", count(d.New.Lags, "lag"), thousands(d.Base.Lags)).in(strong))
 	}
 	return sentence
 }
@@ -45,6 +49,9 @@ func (d *differ) excess() text {
 	amount := worse.of(d.unit.format(delta) + " more")
 	if delta < 0 {
 		amount = better.of(d.unit.format(-delta) + " less")
+	}
+	if d.unit != cct.Nanoseconds {
+		amount = fill("{} {}", amount, plain(d.Type))
 	}
 	if d.Axis == triage.BySpeed {
 		return fill("{} in a slow episode than in a fast one", amount)

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
@@ -28,6 +30,15 @@ type Side struct {
 	Name   string
 	Tree   *cct.Tree
 	Builds []report.Build
+	// Lags and LagTime are the slow part of a side that has fast episodes too.
+	Lags    int64
+	LagTime time.Duration
+}
+
+// lagVariance is that of the time per episode, if lags come at random.
+func (s Side) lagVariance() float64 {
+	perEpisode := float64(s.Tree.PerEpisode(s.LagTime))
+	return perEpisode * perEpisode / float64(max(s.Lags, 1))
 }
 
 // Comparison is a diff with what it was made of.
@@ -43,6 +54,12 @@ type Comparison struct {
 	// Issue is nil for a listener and for files.
 	Issue          *issues.Detail
 	Concentrations []issues.Concentration
+}
+
+// FewLags reports whether the gap is within two standard errors of what chance
+// does to the number of lags. No number of samples in each lag makes up for that.
+func (c *Comparison) FewLags() bool {
+	return c.Diff != nil && float64(c.Answer.Gap.Delta().Abs()) < 2*math.Sqrt(c.Base.lagVariance()+c.New.lagVariance())
 }
 
 // Slower returns the side whose lines the Answer names.

@@ -71,5 +71,13 @@ func (q Question) fetchSide(ctx context.Context, querier issues.Querier, query i
 			words = append(words, setting.String())
 		}
 	}
-	return Side{Name: strings.Join(words, ","), Tree: profile.Tree, Builds: profile.Builds}, nil
+	side := Side{Name: strings.Join(words, ","), Tree: profile.Tree, Builds: profile.Builds}
+	if query.Speed == issues.SlowAndFast {
+		query.Speed = issues.Slow
+		if profile, err = querier.Profile(ctx, query); err != nil {
+			return Side{}, err
+		}
+		side.Lags, side.LagTime = profile.Tree.Episodes, profile.Tree.Total().Time
+	}
+	return side, nil
 }
