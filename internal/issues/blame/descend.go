@@ -14,94 +14,94 @@ const rivalShare = 0.15
 
 // branch is the trails that take the same next step.
 type branch struct {
-	name           string
-	trails         []*trail
-	weight, excess time.Duration
+	name, usualName string
+	weight, excess  time.Duration
 }
 
 // descend follows at each step the branch that took most time beyond the usual.
-func (trace *Trace) descend(trails []*trail, usual Usual) {
-	rival := time.Duration(rivalShare * float64(weightOf(trails)))
-	var levels [][]*trail
-	for depth := 0; depth < len(trails[0].steps); depth++ {
-		branches := branchesAt(trails, depth)
-		contested := len(branches) > 1 && branches[1].weight >= rival
-		chosen, share := &branches[0], percent(branches[0].weight, weightOf(trails))
-		if contested {
+func (trace *Trace) descend(all []*trail, usual Usual) {
+	room := len(all[0].steps) + 2
+	trace.Path, trace.Lines, trace.Evidence = make(Path, 0, room), make([]report.Frame, 0, room), make([]Evidence, 0, room)
+	var rival time.Duration
+	branches := make([]branch, 0, 8)
+	for depth, trails := 0, slices.Clone(all); depth < len(trails[0].steps); depth++ {
+		var weight time.Duration
+		if branches, weight = branchesAt(branches[:0], trails, depth); depth == 0 {
+			rival = time.Duration(rivalShare * float64(weight))
+		}
+		chosen, share := branches[0].name, percent(branches[0].weight, weight)
+		if len(branches) > 1 && branches[1].weight >= rival {
 			trace.Contested = true
-			if unusual, excess := mostUnusual(branches, depth, usual); unusual.excess >= rival {
-				chosen, share = unusual, percent(unusual.excess, excess)
+			if unusual, excess := mostUnusual(branches, usual); unusual.excess >= rival {
+				chosen, share = unusual.name, percent(unusual.excess, excess)
 			}
+		}
+		trails = slices.DeleteFunc(trails, func(tr *trail) bool { return depth >= len(tr.steps) || tr.steps[depth].name != chosen })
+		for _, tr := range trails {
+			tr.shared++
 		}
 		if depth > 0 {
 			trace.Evidence = append(trace.Evidence, Evidence{Lags: 1, Percent: share})
 		}
-		trace.Path = append(trace.Path, chosen.name)
-		trace.Lines = append(trace.Lines, hottestLine(chosen.trails, depth))
-		for _, tr := range chosen.trails {
-			tr.shared++
-		}
-		trails, levels = chosen.trails, append(levels, chosen.trails)
+		trace.Path, trace.Lines = append(trace.Path, chosen), append(trace.Lines, hottestLine(trails, depth))
 	}
-	trace.creditOtherRoutes(levels)
+	trace.creditOtherRoutes(all)
 }
 
 // creditOtherRoutes keeps a function that a caller reaches by several routes
 // from looking like several causes.
-func (trace *Trace) creditOtherRoutes(levels [][]*trail) {
+func (trace *Trace) creditOtherRoutes(trails []*trail) {
 	last := len(trace.Path) - 2
 	for link := range max(last-1, 0) {
-		var reaching time.Duration
-		for _, tr := range levels[link] {
-			if slices.ContainsFunc(tr.steps, func(s step) bool { return s.name == trace.Path[last] }) {
+		var reaching, whole time.Duration
+		for _, tr := range trails {
+			if tr.shared <= link {
+				continue
+			}
+			whole += tr.weight
+			if tr.shared > last || slices.ContainsFunc(tr.steps, func(s step) bool { return s.name == trace.Path[last] }) {
 				reaching += tr.weight
 			}
 		}
 		e := &trace.Evidence[link]
-		e.Percent = max(e.Percent, percent(reaching, weightOf(levels[link])))
+		e.Percent = max(e.Percent, percent(reaching, whole))
 	}
-}
-
-func weightOf(trails []*trail) time.Duration {
-	var sum time.Duration
-	for _, tr := range trails {
-		sum += tr.weight
-	}
-	return sum
 }
 
 func percent(part, whole time.Duration) int64 {
 	return int64(100*float64(part)/float64(max(whole, 1)) + 0.5)
 }
 
-// branchesAt parts trails by one of their steps, heaviest first.
-func branchesAt(trails []*trail, depth int) []branch {
-	var branches []branch
+// branchesAt parts trails by one of their steps, heaviest first, and returns
+// the weight of all.
+func branchesAt(branches []branch, trails []*trail, depth int) ([]branch, time.Duration) {
 	positions := map[string]int{}
+	var at int
+	var whole time.Duration
 	for _, tr := range trails {
 		if depth >= len(tr.steps) {
 			continue // only a function named like an exit can cause this
 		}
-		name := tr.steps[depth].name
-		i, ok := positions[name]
-		if !ok {
-			i, positions[name] = len(branches), len(branches)
-			branches = append(branches, branch{name: name})
+		if name := tr.steps[depth].name; len(branches) == 0 || branches[at].name != name {
+			var known bool
+			if at, known = positions[name]; !known {
+				at, positions[name] = len(branches), len(branches)
+				branches = append(branches, branch{name: name, usualName: tr.usualName(depth)})
+			}
 		}
-		branches[i].trails = append(branches[i].trails, tr)
-		branches[i].weight += tr.weight
+		branches[at].weight += tr.weight
+		whole += tr.weight
 	}
 	slices.SortFunc(branches, func(a, b branch) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.name, b.name)) })
-	return branches
+	return branches, whole
 }
 
 // mostUnusual returns the branch with most time beyond the usual, and the sum
 // of such time over all branches.
-func mostUnusual(branches []branch, depth int, usual Usual) (*branch, time.Duration) {
-	best, sum := &branches[0], time.Duration(0)
-	for i := range branches {
-		b := &branches[i]
-		b.excess = max(0, b.weight-usual[b.trails[0].usualName(depth)])
+func mostUnusual(branches []branch, usual Usual) (best branch, sum time.Duration) {
+	best = branches[0]
+	for _, b := range branches {
+		b.excess = max(0, b.weight-usual[b.usualName])
 		if sum += b.excess; b.excess > best.excess {
 			best = b
 		}
@@ -111,23 +111,19 @@ func mostUnusual(branches []branch, depth int, usual Usual) (*branch, time.Durat
 
 // hottestLine returns the line of a step that the most time passed through.
 func hottestLine(trails []*trail, depth int) report.Frame {
-	type place struct {
-		function string
-		line     int
-	}
-	weights := map[place]time.Duration{}
-	var hottest report.Frame
+	weights := map[*report.Frame]time.Duration{}
+	var hottest *step
 	most := time.Duration(-1)
 	for _, tr := range trails {
-		s := tr.steps[depth]
-		if s.frame == nil {
-			continue
-		}
-		at := place{s.frame.Function, s.line.Line}
-		weight := weights[at] + tr.weight
-		if weights[at] = weight; weight > most {
-			hottest, most = report.Frame{Function: at.function, File: s.line.File, Line: at.line, Origin: s.frame.Origin}, weight
+		if s := &tr.steps[depth]; s.line != nil {
+			weight := weights[s.line] + tr.weight
+			if weights[s.line] = weight; weight > most {
+				hottest, most = s, weight
+			}
 		}
 	}
-	return hottest
+	if hottest == nil {
+		return report.Frame{}
+	}
+	return report.Frame{Function: hottest.frame.Function, File: hottest.line.File, Line: hottest.line.Line, Origin: hottest.frame.Origin}
 }

@@ -127,10 +127,8 @@ func (b *batch) addToTotal(app string, key sourceInRelease, timings []byte, tree
 	sum.changed = true
 }
 
-// saveTotals also traces again the lags for which a change in what is usual
-// could matter.
-func (b *batch) saveTotals() {
-	var contested []int64
+// saveTotals returns the lags for which a change in what is usual could matter.
+func (b *batch) saveTotals() (contested []int64) {
 	for key, sum := range b.totals {
 		if !sum.changed {
 			continue
@@ -150,7 +148,5 @@ func (b *batch) saveTotals() {
 			contested = append(contested, column[int64](b.tx, `SELECT id FROM lags WHERE contested AND release = ? AND source = ?`, key.release, key.source)...)
 		}
 	}
-	for _, id := range contested {
-		b.traceStored(id, b.untrace)
-	}
+	return contested
 }

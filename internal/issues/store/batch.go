@@ -69,6 +69,8 @@ func (b *batch) add(header report.Header, record report.Record) bool {
 // leaves depends on which records the database has, not on their order.
 func (b *batch) finish() {
 	b.saveRuns()
-	b.saveTotals()
+	for _, id := range b.saveTotals() {
+		b.traceStored(id, b.untrace)
+	}
 	b.group()
 }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lagmon/lagmon/internal/issues"
@@ -11,27 +13,31 @@ import (
 func (db *DB) Concentrations(ctx context.Context, id string) ([]issues.Concentration, error) {
 	return read(ctx, db, func(t *tx) []issues.Concentration {
 		issue := t.find(id)
-		type seat struct{ settings, install int64 }
-		var key seat
-		lags := map[seat]int64{}
-		var n int64
-		for range t.rows(into{&key.settings, &key.install, &n}, `
-			SELECT r.settings, r.install, count(*) FROM lags l CROSS JOIN runs r ON r.id = l.run
-			WHERE l.site`+inList+` GROUP BY 1, 2`, list(t.siteIndex().under(issue.id))) {
-			lags[key] = n
+		y := t.loadTally(issue.id)
+		lags := make(map[int64]int64, len(y.runs))
+		for _, r := range y.runs {
+			lags[r.run] = r.lags
 		}
 
 		// Releases without the issue say nothing about where it happens.
 		var environments []issues.Environment
+		var settings, install, previous int64
 		var active time.Duration
-		previous := int64(-1)
-		for range t.rows(into{&key.settings, &key.install, &active}, `
-			SELECT settings, install, sum(active) FROM runs WHERE +release`+inList+` GROUP BY 1, 2 ORDER BY 1, 2`, list(t.reportedIn(issue.id))) {
-			if key.settings != previous {
-				environments, previous = append(environments, issues.Environment{Settings: document[[]issues.Setting](t, key.settings)}), key.settings
+		var runs string
+		for range t.rows(into{&settings, &install, &active, &runs}, `
+			SELECT settings, install, sum(active), group_concat(id) FROM runs
+			WHERE +release`+inList+` GROUP BY 1, 2 ORDER BY 1, 2`, list(t.reportedIn(issue.id))) {
+			if len(environments) == 0 || settings != previous {
+				environments, previous = append(environments, issues.Environment{Settings: document[[]issues.Setting](t, settings)}), settings
+			}
+			user := issues.User{ID: install, Hours: active.Hours()}
+			for run := range strings.SplitSeq(runs, ",") {
+				id, err := strconv.ParseInt(run, 10, 64)
+				t.fail(err)
+				user.Lags += lags[id]
 			}
 			e := &environments[len(environments)-1]
-			e.Users = append(e.Users, issues.User{ID: key.install, Hours: active.Hours(), Lags: lags[key]})
+			e.Users = append(e.Users, user)
 		}
 		return issues.Concentrate(environments)
 	})

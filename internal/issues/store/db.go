@@ -34,7 +34,7 @@ var (
 // applicationID marks the file's header as lagmon's. It spells "lagm".
 const applicationID = 0x6c61676d
 
-// lockPatience outlasts one batch of another process's import.
+// lockPatience is how long a writer waits for another to finish.
 const lockPatience = 15 * time.Second
 
 //go:embed migrations/*.sql

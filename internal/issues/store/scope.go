@@ -98,8 +98,12 @@ func (t *tx) settingsWith(wanted []issues.Setting) []int64 {
 // sign keeps SQLite from probing an index once for every run or release.
 func (s *scope) on(table string) condition {
 	var c condition
-	if !s.whole {
-		c = c.and("+"+table+".release"+inList, list(s.releaseIDs()))
+	switch releases := s.releaseIDs(); {
+	case s.whole:
+	case len(releases) == 1:
+		c = c.and(table+".release = ?", releases[0])
+	default:
+		c = c.and("+"+table+".release"+inList, list(releases))
 	}
 	if !s.wholeReleases() {
 		c = c.and("+"+table+".run IN (SELECT id FROM runs r"+s.runs.where()+")", s.runs.args...)

@@ -19,12 +19,15 @@ type tally struct {
 	first, last                  int64
 	// worst is the id of the slowest lag, and worstAt its moment.
 	worst, worstAt int64
-	// users and runs hold ids, each once after settle.
-	users, runs []int64
+	// users and runs are in order, each once, after settle.
+	users []int64
+	runs  []runShare
 
 	sources map[sourceInRelease]share
 	spots   map[spot]time.Duration
 }
+
+type runShare struct{ run, lags int64 }
 
 // share is the part that some lags have in an issue.
 type share struct {
@@ -58,7 +61,7 @@ func (y *tally) add(t *tx, root string, l *lagRow, f filing) {
 	y.last = max(y.last, l.at)
 	y.wait, y.handling, y.presentation = y.wait+l.wait, y.handling+l.handling, y.presentation+l.presentation
 	y.latency.Add(latency)
-	y.users, y.runs = append(y.users, l.install), append(y.runs, l.run)
+	y.users, y.runs = append(y.users, l.install), append(y.runs, runShare{l.run, 1})
 
 	key := sourceInRelease{l.release, l.source}
 	y.sources[key] = y.sources[key].plus(share{1, latency})
@@ -83,8 +86,17 @@ func (s share) plus(other share) share { return share{s.lags + other.lags, s.los
 
 func (y *tally) settle() {
 	slices.Sort(y.users)
-	slices.Sort(y.runs)
-	y.users, y.runs = slices.Compact(y.users), slices.Compact(y.runs)
+	y.users = slices.Compact(y.users)
+	slices.SortFunc(y.runs, func(a, b runShare) int { return cmp.Compare(a.run, b.run) })
+	distinct := y.runs[:0]
+	for _, r := range y.runs {
+		if last := len(distinct) - 1; last >= 0 && distinct[last].run == r.run {
+			distinct[last].lags += r.lags
+		} else {
+			distinct = append(distinct, r)
+		}
+	}
+	y.runs = distinct
 }
 
 func (y *tally) lost() time.Duration { return y.wait + y.handling + y.presentation }
@@ -105,7 +117,12 @@ func (y *tally) pack() []byte {
 	p.histogram(y.latency)
 	p.causes(&y.causes)
 	p.steps(y.users)
-	p.steps(y.runs)
+	p.len(len(y.runs))
+	var previous int64
+	for _, r := range y.runs {
+		p.int(r.run-previous, r.lags)
+		previous = r.run
+	}
 	p.len(len(y.sources))
 	for key, s := range y.sources {
 		p.int(key.release, key.source, s.lags, int64(s.lost))
@@ -128,7 +145,12 @@ func (t *tx) loadTally(issue string) *tally {
 	y.lags, y.fatal, y.first, y.last, y.worst, y.worstAt = u.int(), u.int(), u.int(), u.int(), u.int(), u.int()
 	y.wait, y.handling, y.presentation = u.time(), u.time(), u.time()
 	u.histogram(&y.latency)
-	y.causes, y.users, y.runs = u.causes(), u.steps(), u.steps()
+	y.causes, y.users, y.runs = u.causes(), u.steps(), make([]runShare, u.len())
+	var run int64
+	for i := range y.runs {
+		run += u.int()
+		y.runs[i] = runShare{run, u.int()}
+	}
 	for range u.len() {
 		key := sourceInRelease{u.int(), u.int()}
 		y.sources[key] = share{u.int(), u.time()}
@@ -138,62 +160,4 @@ func (t *tx) loadTally(issue string) *tally {
 		y.spots[s] = u.time()
 	}
 	return y
-}
-
-// countLags tallies the lags of an issue that meet a condition.
-func (t *tx) countLags(root string, sites *siteIndex, c condition) *tally {
-	y := newTally()
-	var l lagRow
-	c = c.and("l.site"+inList, list(sites.under(root)))
-	for range t.rows(l.columns(), "SELECT "+lagColumns+lagsWithRuns+c.where(), c.args...) {
-		y.add(t, root, &l, sites.of(l.site))
-	}
-	y.settle()
-	return y
-}
-
-// recount renews the tallies that depend on some issues, and returns whose.
-func (t *tx) recount(changed map[string]bool, sites *siteIndex, all *releases) map[string]bool {
-	roots := map[string]bool{}
-	for id := range changed {
-		root := sites.root(id)
-		if root != id {
-			t.saveTally(id, newTally(), all)
-		}
-		roots[root] = true
-	}
-	for root := range roots {
-		t.saveTally(root, t.countLags(root, sites, condition{}), all)
-	}
-	return roots
-}
-
-// count brings the tallies up to date with the batch.
-func (b *batch) count(sites *siteIndex, all *releases) {
-	recounted := b.recount(b.recounts, sites, all)
-	byRoot := map[string][]*lagRow{}
-	for _, l := range b.added {
-		if root := sites.root(sites.of(l.site).issue); !recounted[root] {
-			byRoot[root] = append(byRoot[root], l)
-		}
-	}
-	for root, lags := range byRoot {
-		y := b.loadTally(root)
-		for _, l := range lags {
-			y.add(b.tx, root, l, sites.of(l.site))
-		}
-		y.settle()
-		b.saveTally(root, y, all)
-	}
-}
-
-func (t *tx) saveTally(issue string, y *tally, all *releases) {
-	if y.lags == 0 {
-		t.exec(`DELETE FROM tallies WHERE issue = ?`, issue)
-		t.exec(`DELETE FROM summaries WHERE issue = ?`, issue)
-		return
-	}
-	s := t.summarise(issue, y, all)
-	t.exec(`INSERT INTO tallies (issue, tally) VALUES (?, ?) ON CONFLICT DO UPDATE SET tally = excluded.tally`, issue, y.pack())
-	t.exec(`INSERT INTO summaries (issue, app, summary) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary`, issue, s.App, s.pack())
 }

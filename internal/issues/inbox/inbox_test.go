@@ -1,0 +1,120 @@
+package inbox
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+type files map[string]string
+
+func zipOf(t *testing.T, content files) string {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for _, name := range slices.Sorted(maps.Keys(content)) {
+		entry, err := w.Create(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, _ = io.WriteString(entry, content[name]) // Close reports an error
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// log is a Visitor that notes what it is told.
+type log struct{ lines []string }
+
+func (l *log) Skipped(name string) { l.lines = append(l.lines, "skipped "+name) }
+func (l *log) Failed(err error)    { l.lines = append(l.lines, "failed "+err.Error()) }
+func (l *log) Advanced(_, _ int64) {}
+
+func (l *log) Report(name string, in io.Reader) error {
+	content, err := io.ReadAll(in)
+	l.lines = append(l.lines, name+": "+strings.TrimPrefix(string(content), report.Magic))
+	return err
+}
+
+func walk(t *testing.T, content files, paths ...string) []string {
+	t.Chdir(t.TempDir())
+	for name, text := range content {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var l log
+	if err := Walk(paths, &l); err != nil {
+		t.Fatal(err)
+	}
+	for i, line := range l.lines {
+		l.lines[i] = filepath.ToSlash(line)
+	}
+	return l.lines
+}
+
+func TestReportsAreFoundByContent(t *testing.T) {
+	got := walk(t, files{
+		"in/.DS_Store":       "litter",
+		"in/broken.lagmon":   "meant as one",
+		"in/deep/er/log.txt": report.Magic + "renamed",
+		"in/notes.txt":       "no report",
+		"in/sent.bin": zipOf(t, files{
+			"__MACOSX/._a.lagmon": "litter", "a.lagmon": report.Magic + "zipped", "folder/": "",
+			"inner": zipOf(t, files{"../b": report.Magic + "nested"}),
+		}),
+		"named.txt": "asked for",
+	}, "in", "named.txt")
+	want := []string{
+		"in/broken.lagmon: meant as one", "in/deep/er/log.txt: renamed", "skipped in/notes.txt",
+		"in/sent.bin/a.lagmon: zipped", "in/sent.bin/inner/../b: nested", "named.txt: asked for",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
+
+// declaring returns a zip whose one entry claims a size.
+func declaring(t *testing.T, header zip.FileHeader) string {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	header.Name, header.CompressedSize64 = "entry", 4
+	entry, err := w.CreateRaw(&header)
+	if err == nil {
+		_, err = io.WriteString(entry, "PK\x03\x04")
+	}
+	if err = errors.Join(err, w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestRefusalsNameTheFileAndLetTheWalkGoOn(t *testing.T) {
+	nested := report.Magic
+	for range maxNesting + 1 {
+		nested = zipOf(t, files{"z": nested})
+	}
+	for says, content := range map[string]string{
+		"nested over the limit": nested,
+		"unpacks to over":       declaring(t, zip.FileHeader{UncompressedSize64: maxUnpacked + 1}),
+		"inside a zip is over":  declaring(t, zip.FileHeader{UncompressedSize64: maxInnerZip + 1}),
+		"encrypted":             declaring(t, zip.FileHeader{UncompressedSize64: 4, Flags: 1}),
+		"not a valid zip":       "PK\x03\x04 cut short",
+		"no lagmon reports":     zipOf(t, nil),
+	} {
+		got := walk(t, files{"bad": content, "good": report.Magic}, "bad", "missing", "good")
+		if len(got) != 3 || !strings.HasPrefix(got[0], "failed bad") || !strings.Contains(got[0], says) || !strings.Contains(got[1], "missing") || got[2] != "good: " {
+			t.Errorf("%s: %q", says, got)
+		}
+	}
+}
