@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -72,7 +73,7 @@ func (d *decoder) lag(payload []byte) (*Lag, error) {
 	}
 	lag.PostedFrom = t.stacks[wire.PostedFrom]
 	lag.Samples, err = t.samples(wire.Samples)
-	return lag, err
+	return lag, cmp.Or(err, t.goroutines(lag.Goroutines, wire.GoroutineStacks), t.allocations(lag.Allocations, wire.AllocationStacks))
 }
 
 func (l *Lag) valid() bool {
@@ -86,7 +87,7 @@ func (l *Lag) valid() bool {
 	if b := l.Backlog; b != nil && (b.Posts < 0 || !plausible(b.Span, b.Busy)) {
 		return false
 	}
-	return plausible(l.Start, l.Wait, l.Handling, l.Presentation)
+	return plausible(l.Start, l.Wait, l.Handling, l.Presentation, l.Paused)
 }
 
 func (d *decoder) usage(payload []byte) (*Usage, error) {
@@ -113,11 +114,14 @@ func (d *decoder) usage(payload []byte) (*Usage, error) {
 		baseline := &usage.Baselines[tree.Baseline]
 		baseline.Trees = append(baseline.Trees, FastTree{Octave: tree.Octave, Samples: samples})
 	}
-	return usage, nil
+	return usage, t.allocations(usage.Heap, wire.HeapStacks)
 }
 
 func (u *Usage) valid() bool {
-	return plausible(u.Start, u.End, u.Active) && u.Dropped >= 0 &&
+	c := u.Cost
+	return plausible(u.Start, u.End, u.Active, c.Busy, c.HookTime, c.Sampled, c.SampleTime, c.ProbeTime) &&
+		countable(int64(u.Dropped), c.Hooks, c.Samples) &&
+		!slices.ContainsFunc(u.Timeline, func(p Point) bool { return !plausible(p.At) }) &&
 		!slices.ContainsFunc(u.Timings, func(t Timing) bool { return !t.Inclusive.valid() || !t.Exclusive.valid() }) &&
 		!slices.ContainsFunc(u.Baselines, func(b Baseline) bool { return !b.Latency.valid() })
 }
@@ -175,4 +179,40 @@ func (t tables) samples(wire varints) ([]Sample, error) {
 		})
 	}
 	return samples, nil
+}
+
+func (t tables) goroutines(goroutines []Goroutine, wire []wireGoroutine) (err error) {
+	if len(wire) != len(goroutines) {
+		return errDangling
+	}
+	for i, w := range wire {
+		g := &goroutines[i]
+		if max(w.Created, w.Woke) >= uint64(len(t.stacks)) {
+			return errDangling
+		}
+		if !plausible(g.Time) {
+			return errImplausible
+		}
+		g.Created, g.Woke = t.stacks[w.Created], t.stacks[w.Woke]
+		if g.Samples, err = t.samples(w.Samples); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t tables) allocations(allocations []Allocation, stacks varints) error {
+	if len(stacks) != len(allocations) {
+		return errDangling
+	}
+	for i, stack := range stacks {
+		if stack >= uint64(len(t.stacks)) {
+			return errDangling
+		}
+		if !countable(allocations[i].Bytes, allocations[i].Objects) {
+			return errImplausible
+		}
+		allocations[i].Stack = t.stacks[stack]
+	}
+	return nil
 }

@@ -54,6 +54,17 @@ type Lag struct {
 	Backlog   *Backlog   `json:"backlog,omitempty"`
 	Landmarks []Landmark `json:"landmarks,omitempty"`
 
+	// Paused is time left out of the lag because the whole process stood still,
+	// as under a debugger. Landmarks still include it.
+	Paused time.Duration `json:"paused,omitempty"`
+	// Probes were on for this lag, beyond the evidence that always is.
+	Probes     Probes      `json:"probes,omitempty"`
+	Vitals     Vitals      `json:"vitals,omitempty"`
+	Goroutines []Goroutine `json:"goroutines,omitempty"`
+	// Allocations are the UI goroutine's, largest first. Without
+	// ProbeAllocations they leave out the lag's first 20 ms.
+	Allocations []Allocation `json:"allocations,omitempty"`
+
 	// PostedFrom holds the innermost calls that queued a posted function.
 	PostedFrom *Stack `json:"-"`
 	// Samples are in time order. Their weights add up to Handling plus

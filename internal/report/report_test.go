@@ -24,6 +24,7 @@ func exampleRecords() []Body {
 	root := NewStack(&Frame{Function: "main.main", File: "example.com/app/main.go", Line: 9, Origin: App})
 	sorting := &Stack{Caller: root, Frame: &Frame{Function: "slices.Sort[...]", File: "slices/sort.go", Line: 17, Inlined: true, Origin: Std}}
 	source := Source{Kind: Input, Event: "click", Listener: "main.save", Widget: "*widget.Button"}
+	vitals, allocations := Vitals{ThreadCPU: 1e8, Heap: 1 << 30, SystemIO: 0}, []Allocation{{Stack: sorting, Bytes: 4096, Objects: 2}}
 	var latencies Histogram
 	latencies.Add(2 * ms)
 	latencies.Add(30 * ms)
@@ -43,6 +44,11 @@ func exampleRecords() []Body {
 		&Lag{
 			ID: 7, UI: 1, Source: source, Start: time.Second, Wait: 5 * ms, Handling: 120 * ms, Presentation: 9 * ms, Fatal: true, Withdrawn: true,
 			Backlog: &Backlog{Posts: 3, Span: 200 * ms, Busy: 150 * ms}, PostedFrom: root,
+			Paused: ms, Probes: ProbeFollow, Vitals: vitals, Allocations: allocations,
+			Goroutines: []Goroutine{{
+				ID: 9, Relation: Waker, Time: 29 * ms, Shares: true, Created: root, Woke: sorting,
+				Samples: []Sample{{At: ms, Weight: 29 * ms, Count: 1, Stack: sorting}},
+			}},
 			Landmarks: []Landmark{
 				{Role: RoleEpisode, Name: "click", Calls: 1, Last: 120 * ms, Inclusive: 120 * ms, Exclusive: ms},
 				{Depth: 1, Role: RoleListener, Name: "main.save", Widget: "*widget.Button", Calls: 2, First: ms, Last: 120 * ms, Inclusive: 119 * ms, Exclusive: 119 * ms},
@@ -54,8 +60,10 @@ func exampleRecords() []Body {
 		},
 		&Usage{
 			UI: 1, Start: time.Second, End: time.Minute, Active: 20 * time.Second, Dropped: 1,
+			Timeline: []Point{{At: time.Second, Vitals: vitals}}, Heap: allocations,
+			Cost:      Cost{Busy: time.Second, Hooks: 10, HookTime: 1, Samples: 500, Sampled: time.Second, SampleTime: ms, ProbeTime: 2},
 			Timings:   []Timing{{Source: source, Episode: true, Own: true, Inclusive: latencies, Exclusive: latencies}},
-			Baselines: []Baseline{{Source: source, Latency: latencies, Trees: []FastTree{{Octave: 11, Samples: []Sample{{Weight: 2 * ms, Count: 1, Stack: sorting}}}}}},
+			Baselines: []Baseline{{Source: source, Latency: latencies, Vitals: []Vitals{vitals}, Trees: []FastTree{{Octave: 11, Samples: []Sample{{Weight: 2 * ms, Count: 1, Stack: sorting}}}}}},
 		},
 		&Exit{At: time.Minute, Panicked: true},
 	}
@@ -157,7 +165,7 @@ func TestUnknownTypesAndFieldsAreSkipped(t *testing.T) {
 	if got, err := readAll(withRecord(t, 999, "anything")); err != nil || len(got) != 2 {
 		t.Errorf("unknown type: %d records, %v", len(got), err)
 	}
-	if got, err := readAll(withRecord(t, typeLag, `{"id":3,"vitals":{"gc":1}}`)); err != nil || got[1].(*Lag).ID != 3 {
+	if got, err := readAll(withRecord(t, typeLag, `{"id":3,"weather":{"rain":1}}`)); err != nil || got[1].(*Lag).ID != 3 {
 		t.Errorf("unknown field: %v, %v", got, err)
 	}
 }

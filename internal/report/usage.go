@@ -15,6 +15,19 @@ type Usage struct {
 
 	Timings   []Timing   `json:"timings,omitempty"`
 	Baselines []Baseline `json:"baselines,omitempty"`
+
+	Cost Cost `json:"cost,omitzero"`
+	// Timeline has a point every five seconds or so.
+	Timeline []Point `json:"timeline,omitempty"`
+	// Heap is the largest sites of live memory at End, over all goroutines. It is
+	// missing while the heap has not changed much since it was last written.
+	Heap []Allocation `json:"heap,omitempty"`
+}
+
+// Point is the runtime, the process and the machine at one moment of a run.
+type Point struct {
+	At     time.Duration `json:"at"`
+	Vitals Vitals        `json:"vitals"`
 }
 
 // Timing counts every call of an episode or a listener, slow or fast.
@@ -38,6 +51,8 @@ type Baseline struct {
 	// Latency counts the episodes, sampled or not. Lags are not in it.
 	Latency Histogram  `json:"latency"`
 	Trees   []FastTree `json:"-"`
+	// Vitals are of a few of the episodes, picked without regard to latency.
+	Vitals []Vitals `json:"vitals,omitempty"`
 }
 
 // FastTree is the merged samples of the fast episodes in one latency bucket.

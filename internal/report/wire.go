@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"slices"
 	"time"
 )
 
@@ -31,6 +32,8 @@ const (
 	maxFrameBytes = 128 << 20
 	// maxMoment keeps sums of durations far from overflow.
 	maxMoment = 5 * 365 * 24 * time.Hour
+	// maxQuantity does the same for bytes and counts.
+	maxQuantity = 1 << 56
 )
 
 var (
@@ -47,6 +50,10 @@ func plausible(durations ...time.Duration) bool {
 		}
 	}
 	return true
+}
+
+func countable(quantities ...int64) bool {
+	return slices.Min(quantities) >= 0 && slices.Max(quantities) <= maxQuantity
 }
 
 type recordType uint16
@@ -83,12 +90,22 @@ type wireLag struct {
 	wireTables
 	PostedFrom uint64  `json:"posted_from,omitempty"`
 	Samples    varints `json:"samples,omitempty"`
+	// These two run parallel to the lag's Goroutines and Allocations.
+	GoroutineStacks  []wireGoroutine `json:"goroutine_stacks,omitempty"`
+	AllocationStacks varints         `json:"allocation_stacks,omitempty"`
+}
+
+type wireGoroutine struct {
+	Created uint64  `json:"created,omitempty"`
+	Woke    uint64  `json:"woke,omitempty"`
+	Samples varints `json:"samples,omitempty"`
 }
 
 type wireUsage struct {
 	*Usage
 	wireTables
-	Trees []wireTree `json:"trees,omitempty"`
+	Trees      []wireTree `json:"trees,omitempty"`
+	HeapStacks varints    `json:"heap_stacks,omitempty"`
 }
 
 type wireTree struct {

@@ -91,10 +91,14 @@ func (e *encoder) encode(body Body) ([]byte, error) {
 	switch body := body.(type) {
 	case *Lag:
 		wire := wireLag{Lag: body, PostedFrom: e.stack(body.PostedFrom), Samples: e.samples(body.Samples)}
+		for _, g := range body.Goroutines {
+			wire.GoroutineStacks = append(wire.GoroutineStacks, wireGoroutine{e.stack(g.Created), e.stack(g.Woke), e.samples(g.Samples)})
+		}
+		wire.AllocationStacks = e.allocations(body.Allocations)
 		wire.wireTables = e.tables
 		return json.Marshal(wire)
 	case *Usage:
-		wire := wireUsage{Usage: body}
+		wire := wireUsage{Usage: body, HeapStacks: e.allocations(body.Heap)}
 		for i, baseline := range body.Baselines {
 			for _, tree := range baseline.Trees {
 				wire.Trees = append(wire.Trees, wireTree{i, tree.Octave, e.samples(tree.Samples)})
@@ -116,6 +120,13 @@ func (e *encoder) samples(samples []Sample) varints {
 		previous = at
 	}
 	return out
+}
+
+func (e *encoder) allocations(allocations []Allocation) (stacks varints) {
+	for _, a := range allocations {
+		stacks = append(stacks, e.stack(a.Stack))
+	}
+	return stacks
 }
 
 func micros(d time.Duration) uint64 { return uint64(max(0, d.Round(time.Microsecond).Microseconds())) }
