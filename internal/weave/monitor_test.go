@@ -69,7 +69,7 @@ func TestEveryExitKeepsTheLags(t *testing.T) {
 		{"lag", "", 0, 1, false},
 		{"exit", "", 3, 2, false},
 		{"recover", "caught\n", 0, 2, false},
-		{"panic", "panic: boom\n\ngoroutine 1 [running]:\nmain.main.func", 2, 2, true},
+		{"panic", "panic: boom\n\ngoroutine 1 [running, locked to thread]:\nmain.main.func", 2, 2, true},
 		{"panic-away", "panic: boom\n", 2, 1, false},
 	} {
 		t.Run(c.scenario, func(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 )
 
 func main() {
+	runtime.LockOSThread() // as the UI goroutine of every GUI toolkit is
 	n, _ := strconv.Atoi(os.Args[2])
 	scenarios := map[string]func(int){
 		"lost": func(n int) { lost(n, false) }, "lost-fgprof": func(n int) { lost(n, true) },

@@ -7,7 +7,12 @@ import "internal/runtime/atomic"
 var (
 	lagmonRequest atomic.Uint32
 	lagmonTicks   atomic.Uint32 // ticks that the request has stood for
+	lagmonIgnored atomic.Uint32 // requests in a row that the thread ran past
 )
+
+// After this many ignored requests, C code must have blocked the signal or
+// taken it over, and asking again would only hold the UI up.
+const lagmonMaxIgnored = 8
 
 const (
 	lagmonNone = iota
@@ -34,19 +39,15 @@ func lagmonLook(gp *g) {
 				return
 			}
 			// Under the C thread sanitizer, signals come late with stale registers.
-			if *cgo_yield != nil {
-				return
-			}
-			if gp.atomicstatus.CompareAndSwap(_Grunning, _Gscanrunning) {
-				mp := gp.m
-				lagmonTicks.Store(1)
-				lagmonRequest.Store(lagmonHeld)
-				signalM(mp, sigPreempt)
+			if *cgo_yield != nil || lagmonIgnored.Load() >= lagmonMaxIgnored || lagmonAsk(gp) {
 				return
 			}
 		case _Grunnable, _Gwaiting, _Gsyscall:
 			// A late request is stale by now, and only one may write the ring.
-			if lagmonRequest.CompareAndSwap(lagmonLate, lagmonNone); lagmonRequest.Load() != lagmonNone {
+			if lagmonRequest.CompareAndSwap(lagmonLate, lagmonNone) {
+				lagmonIgnored.Add(1)
+			}
+			if lagmonRequest.Load() != lagmonNone {
 				return
 			}
 			if castogscanstatus(gp, status, status|_Gscan) {
@@ -59,6 +60,26 @@ func lagmonLook(gp *g) {
 		}
 		usleep(20)
 	}
+}
+
+// lagmonAsk signals gp's thread, and reports whether gp was still running.
+//
+//go:nowritebarrierrec
+func lagmonAsk(gp *g) bool {
+	if GOOS == "darwin" { // a signal during exec kills the process; see preemptM
+		execLock.rlock()
+	}
+	running := gp.atomicstatus.CompareAndSwap(_Grunning, _Gscanrunning)
+	if running {
+		mp := gp.m
+		lagmonTicks.Store(1)
+		lagmonRequest.Store(lagmonHeld)
+		signalM(mp, sigPreempt)
+	}
+	if GOOS == "darwin" {
+		execLock.runlock()
+	}
+	return running
 }
 
 // lagmonLetGo releases the scan bit of an unanswered request, so that a thread
@@ -108,6 +129,7 @@ func lagmonSignal(sig uint32, c *sigctxt, gp *g) bool {
 	if held {
 		ui.atomicstatus.Store(_Grunning)
 	}
+	lagmonIgnored.Store(0)
 	lagmonRequest.Store(lagmonNone)
 	return mp.signalPending.Load() == 0
 }

@@ -21,6 +21,7 @@ import (
 var stamp string
 
 func main() {
+	runtime.LockOSThread()
 	loop.Run(map[string]func(){
 		"lag": lag, "identity": identity, "states": states, "deep": deep, "busy": busy, "startup": func() {},
 		"exit":       func() { lag(); loop.Click(func() { pause(); os.Exit(3) }) },
