@@ -20,31 +20,39 @@ type Place struct {
 // each step but the exit.
 func (p Path) Place(verdicts []Verdict, reputations []Reputation) Place {
 	innermost := len(p) - 2
-	depth := innermost
-	if !p.rooted() {
-		depth = aboveUtilities(p.descent(verdicts), reputations)
+	if p.rooted() {
+		return p.anchoredAt(innermost, innermost, verdicts)
 	}
+	depth := aboveUtilities(p.descent(verdicts), reputations)
 
+	// Whether a helper that is nobody else's gets the blame turns on a few
+	// samples. The lags are the same either way, so the id rests on the helper.
+	anchor := depth
+	for anchor < innermost && verdicts[anchor].sole && reputations[anchor+1].private {
+		anchor++
+	}
+	// Such a helper is part of its caller's work, up to where slow episodes part
+	// from fast ones. But one long wait is best opened where it waits.
+	if depth == innermost && reputations[0].fast && !verdicts[depth].oneWait {
+		for depth >= 2 && reputations[depth].private && !reputations[depth-1].fast {
+			depth--
+		}
+	}
+	return p.anchoredAt(anchor, depth, verdicts)
+}
+
+func (p Path) anchoredAt(anchor, depth int, verdicts []Verdict) Place {
 	place := Place{Depth: depth}
-	place.Family, place.Closure, _ = strings.Cut(p[depth], closureMark)
+	place.Family, place.Closure, _ = strings.Cut(p[anchor], closureMark)
 	if p[0] == floodRoot {
 		place.Family = floodRoot + place.Family
 	}
-	next := p.Function(depth + 1)
+	next := p.Function(anchor + 1)
 	if place.Closure != "" {
 		place.Callee = next
 	}
-	if depth == innermost && next != ownCode && verdicts[depth].sole {
+	if anchor == len(p)-2 && next != ownCode && verdicts[anchor].sole {
 		place.Exit = next
-	}
-
-	// A helper that is nobody else's is part of its caller's work, up to where
-	// slow episodes part from fast ones. The id stays with the helper, since the
-	// lags are the same either way.
-	if !p.rooted() && depth == innermost && reputations[0].fast && !verdicts[depth].oneWait {
-		for place.Depth >= 2 && reputations[place.Depth].private && !reputations[place.Depth-1].fast {
-			place.Depth--
-		}
 	}
 	return place
 }

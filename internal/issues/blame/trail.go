@@ -54,7 +54,7 @@ func (t *Tracer) trails(source report.Source, samples []report.Sample) (distinct
 }
 
 // withoutBystanders lists a stack outermost first, less the app's frames that
-// are there only because they started the event loop. The next call reuses the
+// only started the event loop or led to the listener. The next call reuses the
 // result.
 func (t *Tracer) withoutBystanders(source report.Source, stack *report.Stack) []*report.Frame {
 	frames := t.frames[:0]
@@ -64,13 +64,14 @@ func (t *Tracer) withoutBystanders(source report.Source, stack *report.Stack) []
 	slices.Reverse(frames)
 	t.frames = frames
 
+	if i := slices.IndexFunc(frames, func(f *report.Frame) bool { return f.Origin == report.App && f.Function == source.Listener }); i >= 0 {
+		return frames[i:]
+	}
 	lastCaller := ""
 	for i, frame := range frames {
 		switch {
 		case frame.Function == report.Truncated.Function:
 			return frames
-		case frame.Origin == report.App && frame.Function == source.Listener:
-			return frames[i:]
 		case frame.Origin == report.App:
 			lastCaller = frame.Function
 		case frame.Origin == report.Toolkit:

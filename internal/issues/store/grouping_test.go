@@ -85,7 +85,11 @@ func TestCulprits(t *testing.T) {
 		"a closure given to a library": {bodies{
 			slow(busy(200, "main.onSort main.order sort.Slice main.order.func1 strings.ToLower"), busy(100, "main.onSort main.order sort.Slice")),
 		}, "main.order=1"},
-		"two closures of one function":  {bodies{slow(busy(200, "main.main.func1")), slow(busy(200, "main.main.func2"))}, "main.main.func1=1 main.main.func2=1"},
+		"two closures of one function": {bodies{slow(busy(200, "main.main.func1")), slow(busy(200, "main.main.func2"))}, "main.main.func1=1 main.main.func2=1"},
+		"a closure within a closure":   {bodies{slow(busy(200, "main.main.func1 sort.Slice main.main.func1.1"))}, "main.main.func1=1"},
+		"a custom widget before the listener": {bodies{
+			lagOf(click("main.onOpen"), looping("main.(*tile).Tapped main.onOpen", "main.format")...),
+		}, "main.format=1"},
 		"cgo":                           {bodies{slow(busy(200, "main.onPlay main.decode main.decode.func1 main._Cfunc_decode runtime.cgocall"))}, "main.decode=1"},
 		"the app overworks the toolkit": {bodies{slow(busy(200, "main.onOpen main.fill fyne.io/widget.(*Label).SetText "+rewrap))}, "main.fill=1"},
 		"a paint after a quick click":   {bodies{slow(busy(2, "main.onNext"), busy(250, paint))}, "fyne.io/painter.scaleImage=1"},
@@ -143,6 +147,14 @@ func TestClosuresAreFollowedThroughRenumbering(t *testing.T) {
 	// The first is fixed, and the second must not take its place.
 	r.play(session{release: "v1.2.0", day: 2}, slow(busy(300, "main.main.func3")))
 	equal(t, "releases of the second", r.detail(second).Releases, []string{"v1.0.0", "v1.1.0", "v1.2.0"})
+}
+
+func TestIDDoesNotTurnOnAFewSamples(t *testing.T) {
+	r := newRig(t)
+	r.play(session{}, slow(busy(200, "main.onKey main.near main.distance")))
+	id := r.only().ID
+	r.play(session{}, slow(looping("main.onKey main.near", "main.distance")...))
+	equal(t, "id", r.blaming("main.near").ID, id)
 }
 
 func TestFirstCauseInAFunctionKeepsItsID(t *testing.T) {

@@ -3,6 +3,7 @@ package store
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,25 @@ func TestListing(t *testing.T) {
 	}
 }
 
+func TestAppsListTheirReleasesInOrder(t *testing.T) {
+	r := newRig(t)
+	for day, release := range []string{"v1.10.0", "nightly", "v1.9.0", "v1.9.0"} {
+		r.play(session{release: release, day: day}, fast(busy(4, "main.onKey")))
+	}
+	r.play(session{app: "mail"})
+	apps, err := r.Apps(t.Context())
+	check(t, err)
+	var got []string
+	for _, app := range apps {
+		for _, release := range app.Releases {
+			got = append(got, fmt.Sprintf("%s %s %d runs %.0f min", app.Name, release.Build.Release, release.Runs, 60*release.Hours))
+		}
+	}
+	equal(t, "releases", got, []string{
+		"mail v1.0.0 1 runs 0 min", "notes v1.9.0 2 runs 2 min", "notes nightly 1 runs 1 min", "notes v1.10.0 1 runs 1 min",
+	})
+}
+
 func TestDetail(t *testing.T) {
 	r, id, _ := fleet(t)
 	d := r.detail(id[:5])
@@ -68,6 +88,10 @@ func TestDetail(t *testing.T) {
 	equal(t, "hot spot", d.HotSpot.Function, "regexp.Match")
 	equal(t, "time in the newest release", d.Profile.Tree.Total().Time, 600*ms)
 	equal(t, "last sample of the worst lag", d.Worst.Tree.Frame(d.Worst.Timeline[299].Node).Function, "fyne.io/glfw.repaint")
+
+	first, err := r.Issue(t.Context(), id, issues.Scope{Release: "v1.0.0"})
+	check(t, err)
+	equal(t, "lags and line in the first release", []int{int(first.Lags), first.Line}, []int{2, 10})
 
 	lags, err := r.Lags(t.Context(), issues.LagQuery{Issue: id, Limit: 2})
 	check(t, err)

@@ -17,7 +17,7 @@ type run struct {
 	system, settings, described int64
 	seen                        []int64
 
-	// What the batch adds.
+	// What the batch has done to it.
 	isNew, changed bool
 	active         time.Duration
 	dropped        int

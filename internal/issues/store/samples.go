@@ -141,7 +141,10 @@ func (u *unpacker) samples(stacks []*report.Stack) []report.Sample {
 	return samples
 }
 
-// lagBody packs the parts of a lag that have no column.
+const noBacklog = -1
+
+// lagBody packs the parts of a lag that have no column. More can follow at the
+// end without a migration, since older bodies simply stop there.
 func (s *samplePacker) lagBody(t *tx, lag *report.Lag) []byte {
 	return s.pack(func(p *packer) {
 		s.samples(t, p, lag.Samples)
@@ -151,7 +154,9 @@ func (s *samplePacker) lagBody(t *tx, lag *report.Lag) []byte {
 			p.int(int64(m.Depth), t.texts.id(t, string(m.Role)), t.texts.id(t, m.Name), t.texts.id(t, m.Widget), int64(m.Calls))
 			p.time(m.First, m.Last-m.First, m.Last-m.First-m.Inclusive, m.Exclusive)
 		}
-		if b := lag.Backlog; b != nil {
+		if b := lag.Backlog; b == nil {
+			p.int(noBacklog)
+		} else {
 			p.int(int64(b.Posts))
 			p.time(b.Span, b.Busy)
 		}
@@ -171,8 +176,8 @@ func (u *unpacker) lagBody(lag *report.Lag) {
 		m.Inclusive, m.Exclusive = m.Last-m.First-u.time(), u.time()
 		lag.Landmarks[i] = m
 	}
-	if len(u.rest) > 0 {
-		lag.Backlog = &report.Backlog{Posts: int(u.int()), Span: u.time(), Busy: u.time()}
+	if posts := u.int(); posts != noBacklog {
+		lag.Backlog = &report.Backlog{Posts: int(posts), Span: u.time(), Busy: u.time()}
 	}
 }
 

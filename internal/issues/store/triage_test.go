@@ -121,8 +121,8 @@ func TestDecisionsFollowLagsToANewIssue(t *testing.T) {
 	r.act(issues.Merge, former, merged)
 	r.decide(issues.Decision{Action: issues.Resolve, Issues: []string{former}, Release: "v2.0.0", Note: "cached now"})
 
-	// More samples show that distance is only a short helper.
-	r.play(session{}, slow(looping("main.onKey main.near", "main.distance")...))
+	// More samples show that distance is only a short helper, and that others call it too.
+	r.play(session{}, slow(looping("main.onKey main.near", "main.distance")...), fast(busy(4, "main.onRank main.distance")))
 	d := r.detail(former)
 	if d.ID == former || d.Culprit != "main.near" || d.Lags != 3 || d.Status != issues.Resolved || d.ResolvedIn != "v2.0.0" || len(d.Notes) != 1 {
 		t.Errorf("%s with %v", asJSON(t, d.Issue), d.Notes)
