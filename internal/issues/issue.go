@@ -56,6 +56,11 @@ type Issue struct {
 	Status Status      `json:"status"`
 	Kind   report.Kind `json:"kind"`
 	Cause  Cause       `json:"cause"`
+	// Reason is the largest part of Cause, if that has a reason.
+	Reason Reason `json:"reason,omitempty"`
+	// Machine marks the one issue of an app that holds the lags which the
+	// machine caused. It is no fault of the app's code.
+	Machine bool `json:"machine"`
 
 	// Culprit is a full function name. File and Line are where it spent most
 	// time in the newest release that has the issue, if samples show that.
@@ -95,6 +100,8 @@ type Detail struct {
 	Mean Split `json:"mean"`
 	// Causes share out the time lost, largest first.
 	Causes []CauseShare `json:"causes"`
+	// Evidence bears them out.
+	Evidence Evidence `json:"evidence"`
 	// Sources are what set the lags off, most lags first.
 	Sources []SourceShare `json:"sources"`
 	// Frequency is that of all Sources together.
@@ -124,12 +131,6 @@ type Split struct {
 	Wait         Millis `json:"wait_ms"`
 	Handling     Millis `json:"handling_ms"`
 	Presentation Millis `json:"presentation_ms"`
-}
-
-// CauseShare is one cause's part of an issue's time, from 0 to 1.
-type CauseShare struct {
-	Cause Cause   `json:"cause"`
-	Share float64 `json:"share"`
 }
 
 // SourceShare is the part that one listener, with its widget, has in an issue.

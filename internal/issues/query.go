@@ -63,6 +63,9 @@ type IssueQuery struct {
 	// Statuses and Causes keep the issues that have one of them, or all if empty.
 	Statuses []Status `json:"statuses,omitempty"`
 	Causes   []Cause  `json:"causes,omitempty"`
+	// Machine adds the issues that the machine caused. They come after all of
+	// the app's own, and do not count towards Limit.
+	Machine bool `json:"machine,omitempty"`
 	// Limit is the most issues to return, or 0 for all.
 	Limit int `json:"limit,omitempty"`
 }
