@@ -7,5 +7,5 @@ import "embed"
 // Source holds the packages that run inside an app, and the sampler's files
 // for package runtime.
 //
-//go:embed report/*.go latency/*.go latency/hooks/*.go latency/probe/*.go latency/probe/*.s latency/probe/_runtime/*.go
+//go:embed report/*.go latency/*.go latency/hooks/*.go latency/vitals/*.go latency/probe/*.go latency/probe/*.s latency/probe/_runtime/*.go
 var Source embed.FS

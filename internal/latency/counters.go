@@ -13,6 +13,7 @@ import (
 type Counters [maxCounted]counts
 
 type counts struct {
+	probing
 	inclusive, exclusive histogram
 	// fast is the latency of the fast episodes that the mark named.
 	fast histogram
@@ -27,7 +28,6 @@ type histogram struct {
 	buckets [report.Buckets]uint32
 }
 
-//go:norace
 func (h *histogram) add(d int64) {
 	h.buckets[report.BucketOf(time.Duration(d))]++
 	if d > h.max.Load() {

@@ -23,18 +23,27 @@ type episode struct {
 	// painted marks a start-up that has shown its first frame.
 	painted  bool
 	panicked bool
+
+	probes report.Probes
+	// measured marks one whose vitals are being read.
+	measured bool
 }
 
 // Start-up is two episodes. A window that is up but not yet answering is a
-// stall like any other, so only the first has the longer threshold.
+// stall like any other, so only the first has the longer threshold. Quitting,
+// from the end of the loop to that of the process, matters only if it hangs.
 var (
 	launchSite     = Site{Kind: report.Startup, Role: report.RoleEpisode, Name: "launch"}
 	beforeLoopSite = Site{Kind: report.Startup, Role: report.RoleEpisode, Name: "set-up after the first frame"}
+	quitSite       = Site{Kind: report.Input, Role: report.RoleEpisode, Name: "quit"}
 )
 
 func (t *Tracker) beginEpisode(now int64, site *Site, code uintptr) Token {
-	if t.interaction.pending() && now-t.loop.lastEnd > maxFrameGap {
+	// An idle loop answers at once. Whatever waited through such a gap was held
+	// by the OS or by a pause of the process, and not by the app.
+	if now-t.loop.lastEnd > maxFrameGap {
 		t.closeInteraction()
+		t.loop.explained = max(t.loop.explained, now-maxFrameGap/2)
 	}
 	t.usedNodes = 1
 	if t.interaction.pending() {
@@ -53,6 +62,7 @@ func (t *Tracker) beginEpisode(now int64, site *Site, code uintptr) Token {
 	if t.running.Load() != uint32(id) {
 		t.running.Store(uint32(id))
 	}
+	t.deepenIfDue(now, id)
 	return 1
 }
 
@@ -85,7 +95,7 @@ func (t *Tracker) HeldInput(site *Site) {
 func (t *Tracker) Panicking() { t.episode.panicked = true }
 
 func (t *Tracker) thresholdOf(site *Site) int64 {
-	if site == &launchSite {
+	if site == &launchSite || site == &quitSite {
 		return int64(t.config.Build.StartupThreshold)
 	}
 	return t.threshold
@@ -98,6 +108,10 @@ func (t *Tracker) endEpisode(now int64) {
 	own.from, own.to, own.wait, own.handling = e.start, now, e.wait, now-e.start
 	own.name, own.postSite, own.fatal = e.name, e.post.site, e.panicked
 	own.sampled, own.lag = t.sampler.End(), own.handling >= t.thresholdOf(e.site)
+	if own.probes = e.probes; e.measured {
+		t.endMeasuring(&own)
+	}
+	t.cost.sampled += min(own.handling, fullRateFor)
 	t.loop.busy += own.handling
 	t.loop.lastEnd = now
 	if e.post.at != 0 {

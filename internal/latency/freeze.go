@@ -40,35 +40,41 @@ func (r *Recorder) watchFreeze(now int64, open stretch, last bool) bool {
 		// The episode is over, and no lag has come to supersede it. The Tracker
 		// is about to publish one, or has found that there is none.
 		if last || f.rewriteAt == 0 {
-			r.settleFreeze()
+			r.settleFreeze(now)
 		}
 		f.rewriteAt = 0
 	}
 	if open.from == 0 || open.to < r.lagEnd {
 		return false
 	}
-	age, threshold := now-open.to, r.tracker.thresholdOf(r.tracker.marks.all[open.name].root)
-	if age < threshold || !last && (age < freezeAfter || f.from == open.from && now < f.rewriteAt) {
+	root := r.tracker.marks.all[open.name].root
+	age := now - open.to - r.readings.paused(open.to, now)
+	if age < r.tracker.thresholdOf(root) || !last && (age < freezeAfter || f.from == open.from && now < f.rewriteAt) {
+		return false
+	}
+	// After its windows are gone, an app is free to go on with other work.
+	if root == &quitSite && !r.timeline.between(open.from, now).endsWaiting() {
 		return false
 	}
 	first := f.from != open.from
 	if first && f.from != 0 {
-		r.settleFreeze()
+		r.settleFreeze(now)
 	}
 	if open.to == open.from {
-		open.handling = age
+		open.handling = now - open.from
 	}
 	open.to = now
 	*f = freeze{stretch: open, rewriteAt: now + max(freezeAfter, age/8)}
-	r.write(r.lagOf(&open))
+	lag, _ := r.lagOf(now, &open)
+	r.write(lag)
 	return first
 }
 
 // settleFreeze takes back the claim that the app never returned.
-func (r *Recorder) settleFreeze() {
-	lag := r.lagOf(&r.freeze.stretch)
+func (r *Recorder) settleFreeze(now int64) {
+	lag, _ := r.lagOf(now, &r.freeze.stretch)
 	lag.Fatal = false
-	lag.Withdrawn = r.tracker.marks.all[r.freeze.name].root == &launchSite
+	lag.Withdrawn = lag.Withdrawn || r.tracker.marks.all[r.freeze.name].root.tentative()
 	r.write(lag)
 	r.freeze = freeze{}
 }

@@ -50,6 +50,7 @@ type interaction struct {
 func (i *interaction) pending() bool { return i.from != 0 }
 
 func (i *interaction) extend(own *stretch) {
+	i.probes |= own.probes
 	i.to, i.fatal, i.sampled = own.to, own.fatal, i.sampled || own.sampled
 }
 

@@ -84,7 +84,7 @@ func (t *Tracker) FrameDone(queued bool) {
 // A launch that ends without a frame was no launch: the binary may have been
 // run as a command-line tool.
 func (t *Tracker) Finish(now int64) {
-	if t.depth > 0 && t.episode.site == &launchSite && !t.episode.painted {
+	if t.depth > 0 && t.episode.site.tentative() && !t.episode.painted {
 		t.depth = 0
 		t.sampler.End()
 		return
@@ -93,4 +93,25 @@ func (t *Tracker) Finish(now int64) {
 	t.End(now, 1)
 	t.closeInteraction()
 	t.closeBacklog()
+}
+
+// tentative reports whether a site's episode is a lag only if it never ends, or
+// ends in a frame.
+func (s *Site) tentative() bool { return s == &launchSite || s == &quitSite }
+
+// LoopEnds closes all that is open, and begins to watch for a hang at quit.
+func (t *Tracker) LoopEnds(now int64) {
+	if t.depth == 0 || t.episode.site != &quitSite {
+		t.Finish(now)
+		t.Begin(now+1, &quitSite, 0, nil)
+	}
+}
+
+// Unseen ends a paint that no input is waiting for, just before it waits for a
+// display that may not be showing the window. Compositors hold such a wait for
+// as long as the window is hidden.
+func (t *Tracker) Unseen(now int64) {
+	if t.depth > 0 && t.episode.site.Kind == report.Paint && !t.episode.presents {
+		t.End(now, 1)
+	}
 }

@@ -1,6 +1,10 @@
 package latency
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
 
 // stretch is a span of the UI goroutine's time that is accounted for as one:
 // an episode, an interaction or a backlog.
@@ -17,6 +21,8 @@ type stretch struct {
 	name     markID
 	// landmarks is how many of outbox.landmarks belong to it.
 	landmarks uint16
+
+	probes report.Probes
 
 	lag, fatal, sampled bool
 	// unfinished says that a stretch with the same from will supersede it.
@@ -52,6 +58,7 @@ func (r *ring[T]) pop() T {
 type outbox struct {
 	stretches ring[stretch]
 	landmarks ring[node]
+	measured  chan measured
 	dropped   atomic.Uint32
 }
 

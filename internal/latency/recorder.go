@@ -10,24 +10,19 @@ import (
 // DrainInterval is how often Recorder.Drain should be called.
 const DrainInterval = 250 * time.Millisecond
 
-// Usage is written soon at first, so that a short run that is killed still has
-// its baselines, and then at longer and longer intervals.
-const (
-	firstUsageInterval = int64(2 * time.Second)
-	lastUsageInterval  = int64(time.Minute)
-)
-
 // Recorder turns what a Tracker publishes into records. Its methods must all
 // be called from one goroutine, which is not the UI's.
 type Recorder struct {
 	tracker *Tracker
+	machine Machine
 	write   func(report.Body)
 	started int64
 
 	symbols   symbolizer
 	timeline  timeline
-	baselines baselines
-	taken     takenCounts
+	sightings [Streams]sightings
+	readings  readings
+	armings   map[markID]arming
 	freeze    freeze
 	// unfinished is the start of the interaction and of the backlog that will
 	// be published again, or 0.
@@ -35,20 +30,31 @@ type Recorder struct {
 	// lagEnd is the end of the latest lag that was not a backlog.
 	lagEnd int64
 
-	usageStart, usageInterval int64
+	// putOff counts the drains in a row that have waited for the sampler.
+	putOff int
+
+	usage
 }
 
 // NewRecorder returns a Recorder that hands its records to write.
-func NewRecorder(t *Tracker, started int64, write func(report.Body)) *Recorder {
+func NewRecorder(t *Tracker, machine Machine, started int64, write func(report.Body)) *Recorder {
 	return &Recorder{
-		tracker: t, write: write, started: started, taken: takenCounts{},
-		symbols:    symbolizer{config: t.config, sampler: t.sampler},
-		usageStart: started, usageInterval: firstUsageInterval,
+		tracker: t, machine: machine, write: write, started: started, armings: map[markID]arming{},
+		symbols: symbolizer{config: t.config, sampler: t.sampler},
+		usage:   usage{usageStart: started, usageInterval: firstUsageInterval, pointAt: started, taken: takenCounts{}},
 	}
 }
 
 // Drain writes what has happened since the last call.
-func (r *Recorder) Drain(now int64) { r.drain(now, false) }
+func (r *Recorder) Drain(now int64) {
+	// Just after a pause, the sampler may not yet have said that there was one.
+	if r.tracker.sampler.LateSince(now) > 0 && r.putOff < 2 {
+		r.putOff++
+		return
+	}
+	r.putOff = 0
+	r.drain(now, false)
+}
 
 // Close writes all that is left. An episode that is still open never ends.
 func (r *Recorder) Close(now int64, panicked bool) {
@@ -77,15 +83,19 @@ func (r *Recorder) drain(now int64, last bool) {
 		}
 		landmarks := r.takeLandmarks(s)
 		if !s.unfinished || !slices.ContainsFunc(stretches[i+1:], s.supersededBy) {
-			r.writeLag(s, landmarks)
+			r.writeLag(now, s, landmarks)
 		}
 	}
 	froze := r.watchFreeze(now, open, last)
+	r.reviewProbes(now)
+	r.keepUsage(now, last || froze)
 
-	if last || froze || now-r.usageStart >= r.usageInterval || r.baselines.cost > 2*maxHeldCost {
-		r.writeUsage(now)
+	oldest := r.oldestClaim(now, open)
+	r.timeline = r.timeline.keepFrom(oldest)
+	r.readings.keepFrom(oldest)
+	for stream, held := range r.sightings {
+		r.sightings[stream] = held.keepFrom(oldest)
 	}
-	r.timeline = r.timeline.keepFrom(r.oldestClaim(now, open))
 }
 
 func (s *stretch) supersededBy(later stretch) bool { return later.lag && later.lagID() == s.lagID() }
@@ -106,83 +116,30 @@ func (r *Recorder) oldestClaim(now int64, open stretch) int64 {
 }
 
 func (r *Recorder) takeSamples() {
-	for {
-		raw, ok := r.tracker.sampler.Next()
-		if !ok {
-			return
+	sampler := r.tracker.sampler
+	for reading, ok := sampler.NextReading(); ok; reading, ok = sampler.NextReading() {
+		r.readings.add(reading)
+	}
+	for stream := range Streams {
+		for raw, ok := sampler.Next(stream); ok; raw, ok = sampler.Next(stream) {
+			stack := r.symbols.sampleStack(stream, raw)
+			if stream != StreamAllocations {
+				raw.Weight -= r.readings.paused(raw.At-raw.Weight, raw.At)
+			}
+			sample := report.Sample{
+				At: time.Duration(raw.At), Weight: time.Duration(raw.Weight), Count: raw.Ticks,
+				State: raw.State, Reason: raw.Reason, Stack: stack,
+			}
+			switch {
+			case stream == StreamUI:
+				r.timeline = append(r.timeline, sample)
+				continue
+			case stack == nil: // a goroutine of the monitor's
+				continue
+			case stream == StreamAllocations:
+				sample.Stack = allocatingCall(stack)
+			}
+			r.sightings[stream] = append(r.sightings[stream], sighting{sample, raw.Goroutine, raw.Created, raw.Sight})
 		}
-		r.timeline = append(r.timeline, report.Sample{
-			At: time.Duration(raw.At), Weight: time.Duration(raw.Weight), Count: raw.Ticks,
-			State: raw.State, Reason: raw.Reason, Stack: r.symbols.sampleStack(raw),
-		})
 	}
-}
-
-func (r *Recorder) takeLandmarks(s *stretch) []report.Landmark {
-	var landmarks []report.Landmark
-	for range s.landmarks {
-		n := r.tracker.out.landmarks.pop()
-		m := &r.tracker.marks.all[n.mark]
-		landmark := report.Landmark{
-			Depth: int(n.depth), Role: m.site.Role, Calls: int(n.calls),
-			First: time.Duration(n.first - s.from), Last: time.Duration(n.last - s.from),
-			Inclusive: time.Duration(n.inclusive), Exclusive: time.Duration(n.exclusive),
-		}
-		if landmark.Name, landmark.Widget = r.tracker.describe(m); m.code == 0 {
-			landmark.Name = m.site.Name
-		}
-		if m.rank == rankListener && n.depth > 0 {
-			landmark.Role = report.RoleListener
-		}
-		landmarks = append(landmarks, landmark)
-	}
-	return landmarks
-}
-
-func (r *Recorder) writeLag(s *stretch, landmarks []report.Landmark) {
-	var unfinished int64
-	if s.unfinished {
-		unfinished = s.from
-	}
-	if s.posts > 0 {
-		r.unfinishedBacklog = unfinished
-	} else {
-		r.unfinishedInput, r.lagEnd = unfinished, max(r.lagEnd, s.to)
-	}
-	if s.lagID() == r.freeze.lagID() {
-		r.freeze = freeze{}
-	}
-	lag := r.lagOf(s)
-	lag.Landmarks = landmarks
-	r.write(lag)
-}
-
-func (r *Recorder) lagOf(s *stretch) *report.Lag {
-	lag := &report.Lag{
-		ID: s.lagID() - uint64(r.started)<<1, Source: r.tracker.source(s.name),
-		Start: r.sinceStart(s.from), Wait: time.Duration(s.wait), Fatal: s.fatal,
-	}
-	length := time.Duration(s.to - s.from)
-	if s.posts > 0 {
-		lag.Backlog = &report.Backlog{Posts: s.posts, Span: length, Busy: min(time.Duration(s.handling), length)}
-		lag.Samples = r.timeline.forLag(s.from, s.to, lag.Wait)
-	} else {
-		lag.Handling, lag.Presentation = time.Duration(s.handling), length-time.Duration(s.handling)
-		lag.Samples = r.timeline.forLag(s.from, s.to, length)
-	}
-	if s.postSite != 0 {
-		lag.PostedFrom = r.symbols.postStack(r.tracker.postSites[s.postSite-1].stack)
-	}
-	return lag
-}
-
-func (r *Recorder) writeUsage(now int64) {
-	usage := r.tracker.takeUsage(&r.baselines, r.taken)
-	if usage.Timings == nil && usage.Baselines == nil && usage.Active == 0 && usage.Dropped == 0 {
-		r.usageStart = now // an idle app writes nothing
-		return
-	}
-	usage.Start, usage.End = r.sinceStart(r.usageStart), r.sinceStart(now)
-	r.usageStart, r.usageInterval = now, min(2*r.usageInterval, lastUsageInterval)
-	r.write(usage)
 }

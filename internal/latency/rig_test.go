@@ -23,7 +23,7 @@ var (
 
 type button struct{}
 
-// rig is a Tracker and a Recorder on a scripted clock. It is their Sampler.
+// rig is a Tracker and a Recorder on a scripted clock. It is their Sampler and Machine.
 type rig struct {
 	*Tracker
 	t        *testing.T
@@ -31,12 +31,16 @@ type rig struct {
 	now      int64
 	records  []report.Body
 
-	functions []string // a function's code is its position here
-	open      int64
-	sampled   bool
-	samples   []RawSample
-	nextTick  int64
-	nextDrain int64
+	functions    []string // a function's code is its position here
+	open         int64
+	sampled      bool
+	samples      []RawSample
+	nextTick     int64
+	nextDrain    int64
+	readings     []Reading
+	probes       report.Probes // of the open episode
+	counting     bool
+	lateAt, late int64
 }
 
 // newRig returns a rig in start-up.
@@ -47,7 +51,7 @@ func newRig(t *testing.T) *rig {
 		Roots: []Root{{Dir: "/src/kit/", Path: "kit/", Origin: report.Toolkit}, {Dir: "/src/main/", Path: "app/", Origin: report.App}},
 	}
 	r.Tracker = NewTracker(config, rigSampler{r}, new(Counters), r.now)
-	r.recorder = NewRecorder(r.Tracker, r.now, func(body report.Body) { r.records = append(r.records, body) })
+	r.recorder = NewRecorder(r.Tracker, rigSampler{r}, r.now, func(body report.Body) { r.records = append(r.records, body) })
 	return r
 }
 
@@ -59,12 +63,43 @@ func runningRig(t *testing.T) *rig {
 
 type rigSampler struct{ *rig }
 
-func (r rigSampler) Begin(now int64) { r.open, r.sampled = now, false }
+func (r rigSampler) Begin(now int64) { r.open, r.sampled, r.probes = now, false, 0 }
 func (r rigSampler) End() bool       { r.open = -1; return r.sampled }
 func (r rigSampler) Episode() int64  { return r.open }
 
-func (r rigSampler) Next() (sample RawSample, ok bool) {
-	if ok = len(r.samples) > 0; ok {
+func (r rigSampler) Deepen(probes report.Probes, _ uintptr) { r.probes = probes }
+func (r rigSampler) Read(reading *Reading)                  { reading[ReadAt] = r.now }
+func (r rigSampler) TakeCost() report.Cost                  { return report.Cost{} }
+func (r rigSampler) Observe(int64)                          {}
+func (r rigSampler) Since(_, _ int64) report.Vitals         { return report.Vitals{} }
+func (r rigSampler) Count(on bool)                          { r.counting = on }
+func (r rigSampler) Heap(func([]uintptr, int64, int64))     {}
+
+func (r rigSampler) LateSince(since int64) int64 {
+	if r.lateAt > since {
+		return r.late
+	}
+	return 0
+}
+
+func (r rigSampler) NextReading() (reading Reading, ok bool) {
+	if ok = len(r.readings) > 0; ok {
+		reading, r.readings = r.readings[0], r.readings[1:]
+	}
+	return reading, ok
+}
+
+// oversleep passes time without the sampler, which was in the run queue for
+// some of it.
+func (r *rig) oversleep(d, queued time.Duration) {
+	before := Reading{ReadAt: r.now}
+	r.now, r.nextTick = r.now+int64(d), r.nextTick+int64(d)
+	r.lateAt, r.late = r.now, int64(d)
+	r.readings = append(r.readings, before, Reading{ReadAt: r.now, ReadOverslept: int64(d), ReadSamplerDelay: int64(queued)})
+}
+
+func (r rigSampler) Next(stream Stream) (sample RawSample, ok bool) {
+	if ok = stream == StreamUI && len(r.samples) > 0; ok {
 		sample, r.samples = r.samples[0], r.samples[1:]
 	}
 	return sample, ok

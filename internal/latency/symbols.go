@@ -2,6 +2,7 @@ package latency
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lagmon/lagmon/internal/report"
 )
@@ -18,8 +19,12 @@ type symbolizer struct {
 	atPC   map[uintptr][]*report.Frame // outermost first
 	frames map[report.Frame]*report.Frame
 	stacks map[report.Stack]*report.Stack
-	// path holds the previous sample's stack at each of its PCs.
-	path      []step
+	trails [Streams]trail
+}
+
+// trail is the stack of a stream's previous sample, at each of its PCs.
+type trail struct {
+	steps     []step
 	truncated bool
 }
 
@@ -38,33 +43,59 @@ func (s *symbolizer) forgetIfFull() {
 	}
 }
 
-// sampleStack must see every sample, in order.
-func (s *symbolizer) sampleStack(raw RawSample) *report.Stack {
+// sampleStack must see every sample of a stream, in order.
+func (s *symbolizer) sampleStack(stream Stream, raw RawSample) *report.Stack {
 	s.forgetIfFull()
-	if raw.Truncated != s.truncated {
-		raw.Shared, s.truncated = 0, raw.Truncated
+	trail := &s.trails[stream]
+	if raw.Truncated != trail.truncated {
+		raw.Shared, trail.truncated = 0, raw.Truncated
 	}
-	s.path = s.path[:raw.Shared]
+	trail.steps = trail.steps[:raw.Shared]
 	var at step
 	if raw.Shared > 0 {
-		at = s.path[raw.Shared-1]
+		at = trail.steps[raw.Shared-1]
 	} else if raw.Truncated {
 		at.stack = s.call(nil, report.Truncated)
 	}
 	for _, pc := range raw.PCs[raw.Shared:] {
 		at = s.descend(at, pc)
-		s.path = append(s.path, at)
+		trail.steps = append(trail.steps, at)
 	}
 	return at.stack
 }
 
-func (s *symbolizer) postStack(pcs PostStack) *report.Stack {
+// callStack symbolises physical frames, given innermost first.
+func (s *symbolizer) callStack(pcs []uintptr) *report.Stack {
 	s.forgetIfFull()
 	var at step
-	for _, pc := range slices.Backward(pcs[:]) {
+	for _, pc := range slices.Backward(pcs) {
 		at = s.descend(at, pc)
 	}
 	return at.stack
+}
+
+// logicalStack symbolises what runtime.Callers gives, in which inlined calls
+// have entries of their own. It returns nil for the monitor's own stacks.
+func (s *symbolizer) logicalStack(pcs []uintptr) (stack *report.Stack) {
+	s.forgetIfFull()
+	for _, pc := range slices.Backward(pcs) {
+		if frames := s.framesAt(pc - 1); len(frames) > 0 {
+			if stack = s.call(stack, frames[len(frames)-1]); stack.Frame.Origin == Monitor {
+				return nil
+			}
+		}
+	}
+	return stack
+}
+
+// allocatingCall cuts the allocator's inner workings from a stack, so that one
+// site has one stack.
+func allocatingCall(stack *report.Stack) *report.Stack {
+	inAllocator := func(s *report.Stack) bool { return s != nil && strings.HasPrefix(s.Frame.Function, "runtime.") }
+	for inAllocator(stack) && inAllocator(stack.Caller) {
+		stack = stack.Caller
+	}
+	return stack
 }
 
 func (s *symbolizer) descend(at step, pc uintptr) step {

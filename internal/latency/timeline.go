@@ -74,14 +74,23 @@ func (t timeline) thinned(n int) timeline {
 	return thin
 }
 
-// forLag returns the samples of a lag, timed from its start and scaled so that
-// their weights add up to total.
-func (t timeline) forLag(from, to int64, total time.Duration) []report.Sample {
-	samples := t.between(from, to).thinned(maxLagSamples)
+// scaled returns at most n samples, timed from a moment, whose weights add up
+// to total.
+func (t timeline) scaled(n int, from int64, total time.Duration) []report.Sample {
+	samples := t.thinned(n)
 	scale := float64(total) / float64(max(samples.weight(), 1))
 	for i := range samples {
 		samples[i].At -= time.Duration(from)
 		samples[i].Weight = time.Duration(float64(samples[i].Weight) * scale)
 	}
 	return samples
+}
+
+// endsWaiting reports whether the last sample waits for another goroutine.
+func (t timeline) endsWaiting() bool {
+	if len(t) == 0 {
+		return false
+	}
+	last := t[len(t)-1]
+	return last.State == report.Waiting && last.Reason != "sleep" && last.Reason != "IO wait"
 }

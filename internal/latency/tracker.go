@@ -3,6 +3,7 @@ package latency
 import (
 	"reflect"
 	"sync/atomic"
+	"time"
 
 	"github.com/lagmon/lagmon/internal/report"
 )
@@ -35,6 +36,7 @@ type Tracker struct {
 	loop        loop
 	interaction interaction
 	backlog     backlog
+	measuring   measured
 
 	// The Recorder reads what follows.
 	marks     marks
@@ -45,6 +47,7 @@ type Tracker struct {
 	runningPost atomic.Uint32
 	joined      joinedPaint
 	active      atomic.Int64
+	cost        ownCost
 }
 
 // span is a landmark that has begun and not yet ended.
@@ -71,7 +74,7 @@ type node struct {
 // NewTracker returns a Tracker inside the start-up episode.
 func NewTracker(config *Config, sampler Sampler, counters *Counters, started int64) *Tracker {
 	t := &Tracker{config: config, sampler: sampler, threshold: int64(config.Build.Threshold), usedNodes: 1}
-	t.marks.counts = counters
+	t.marks.counts, t.out.measured = counters, make(chan measured, maxBaselineVitals)
 	t.loop.lastInput = started
 	t.beginEpisode(started, &launchSite, 0)
 	return t
@@ -104,6 +107,7 @@ func (t *Tracker) Begin(now int64, site *Site, code uintptr, widget reflect.Type
 	if t.marks.all[id].rank > t.marks.all[namer].rank && t.episode.site.Kind != report.Paint {
 		namer = id
 		t.running.Store(uint32(id))
+		t.deepenIfDue(now, id)
 	}
 	t.open[t.depth] = span{start: now, mark: id, node: t.childNode(parent.node, id, now), namer: namer}
 	t.depth++
@@ -145,6 +149,7 @@ func (t *Tracker) End(now int64, token Token) {
 
 func (t *Tracker) pop(now int64) {
 	t.depth--
+	t.cost.hooks++
 	s := &t.open[t.depth]
 	inclusive := now - s.start
 	n := &t.nodes[s.node]
@@ -155,8 +160,12 @@ func (t *Tracker) pop(now int64) {
 
 	m := &t.marks.all[s.mark]
 	if m.counts != nil {
-		m.counts.inclusive.add(inclusive)
-		m.counts.exclusive.add(inclusive - s.nested)
+		lived := inclusive
+		if inclusive >= longPause {
+			lived = t.withoutPause(s.start, inclusive)
+		}
+		m.counts.inclusive.add(lived)
+		m.counts.exclusive.add(min(lived, inclusive-s.nested))
 	}
 	if t.depth == 0 {
 		t.endEpisode(now)
@@ -170,4 +179,15 @@ func (t *Tracker) pop(now int64) {
 		t.running.Store(uint32(parent.namer))
 		t.offerName(s.mark, inclusive)
 	}
+}
+
+// The OS never keeps the sampler waiting this long, so the process stood still.
+// The Recorder can tell shorter pauses too, but histograms cannot wait for it.
+const longPause = int64(250 * time.Millisecond)
+
+func (t *Tracker) withoutPause(start, length int64) int64 {
+	if late := t.sampler.LateSince(start); late >= longPause {
+		return max(0, length-late)
+	}
+	return length
 }

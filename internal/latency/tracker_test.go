@@ -70,7 +70,7 @@ func TestOneStallIsOneLag(t *testing.T) {
 			[]summary{{kind: report.Input, listener: "main.a", handling: 60 * ms, presentation: 60 * ms}},
 		},
 		"the wait alone makes none": {
-			func(r *rig) { r.idle(time.Second); r.PollBegins(r.tick()); r.click("main.a", 50*ms) }, nil,
+			func(r *rig) { r.paint(1, 90*ms); r.PollBegins(r.tick()); r.click("main.a", 50*ms) }, nil,
 		},
 		"a paint that no input caused": {
 			func(r *rig) { r.click("main.a", ms, 1); r.paint(2, 200*ms); r.paint(1, ms) },

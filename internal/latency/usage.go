@@ -8,51 +8,94 @@ import (
 	"github.com/lagmon/lagmon/internal/report"
 )
 
-// A source that is busy all the time, such as the paint of an animation, would
-// crowd lags out of the spool. So each record has at most this many different
-// samples for a source and octave, and twice as many are held meanwhile.
-const maxTreeSamples = 96
+// Usage is written soon at first, so that a short run that is killed still has
+// its baselines, and then at longer and longer intervals.
+const (
+	firstUsageInterval = int64(2 * time.Second)
+	lastUsageInterval  = int64(30 * time.Second)
+)
 
-// baselines merges the samples of fast stretches until they are written.
-type baselines struct {
-	trees map[markID]map[int]timeline // by name and octave
-	cost  int
+// The machine is read often while the app is in use, so that a lag's figures
+// are from close around it, and otherwise only for the timeline.
+const (
+	observeInterval = int64(time.Second)
+	pointInterval   = int64(5 * time.Second)
+)
+
+// usage is what the Recorder has gathered for the next Usage record.
+type usage struct {
+	usageStart, usageInterval int64
+
+	baselines baselines
+	taken     takenCounts
+	spent     report.Cost
+	active    time.Duration
+	points    []report.Point
+
+	inputAt, observedAt, pointAt int64
+	// around is the latest levels, and heapWritten the heap when its sites were last written.
+	around      report.Vitals
+	heapWritten int64
 }
 
-func (b *baselines) add(s *stretch, samples timeline) {
-	if b.trees == nil {
-		b.trees = map[markID]map[int]timeline{}
+// keepUsage gathers, and writes a record if one is due or forced.
+func (r *Recorder) keepUsage(now int64, force bool) {
+	if active := r.tracker.active.Swap(0); active > 0 {
+		r.active, r.inputAt = r.active+time.Duration(active), now
 	}
-	if b.trees[s.name] == nil {
-		b.trees[s.name] = map[int]timeline{}
+	switch {
+	case now-r.pointAt >= pointInterval || r.around == nil || force:
+		r.around = r.machine.Since(r.pointAt, now)
+		r.points = append(r.points, report.Point{At: r.sinceStart(now), Vitals: r.around})
+		r.pointAt, r.observedAt = now, now
+	case now-r.observedAt >= observeInterval && now-r.inputAt < activeGap:
+		r.machine.Observe(now)
+		r.observedAt = now
 	}
-	octave := report.OctaveOf(report.BucketOf(time.Duration(s.to - s.from)))
-	tree := b.trees[s.name][octave]
-	for i, sample := range samples {
-		at := slices.IndexFunc(tree, func(held report.Sample) bool {
-			return held.Stack == sample.Stack && held.State == sample.State && held.Reason == sample.Reason
-		})
-		if at >= 0 {
-			tree[at].Weight += sample.Weight
-			tree[at].Count += sample.Count
-			continue
+	for len(r.tracker.out.measured) > 0 {
+		m := <-r.tracker.out.measured
+		r.baselines.addVitals(&m, r.around)
+	}
+	if force || now-r.usageStart >= r.usageInterval || r.baselines.cost > 2*maxHeldCost {
+		r.writeUsage(now)
+	}
+}
+
+func (r *Recorder) writeUsage(now int64) {
+	record := &report.Usage{
+		Start: r.sinceStart(r.usageStart), End: r.sinceStart(now), Active: r.active,
+		Dropped: int(r.tracker.out.dropped.Swap(0)), Timeline: r.points,
+	}
+	r.takeCounts(record)
+	r.usageStart, r.baselines, r.active, r.points = now, baselines{}, 0, nil
+	if record.Timings == nil && record.Baselines == nil && record.Active == 0 && record.Dropped == 0 {
+		return // an idle app writes nothing
+	}
+	record.Cost, record.Heap = r.takeCost(), r.heapSites()
+	r.usageInterval = min(r.usageInterval*3/2, lastUsageInterval)
+	r.write(record)
+}
+
+// heapSites returns none while the heap is much as it was.
+func (r *Recorder) heapSites() []report.Allocation {
+	heap := r.around[report.Heap]
+	if change := heap - r.heapWritten; max(change, -change) < max(1<<20, heap/50) {
+		return nil
+	}
+	r.heapWritten = heap
+	var sites []report.Allocation
+	r.machine.Heap(func(pcs []uintptr, bytes, objects int64) {
+		if stack := r.symbols.logicalStack(pcs); stack != nil {
+			sites = append(sites, report.Allocation{Stack: allocatingCall(stack), Bytes: bytes, Objects: objects})
 		}
-		sample.At = 0
-		tree = append(tree, sample)
-		b.cost += cost(samples[i : i+1])
-	}
-	if len(tree) > 2*maxTreeSamples {
-		b.cost -= cost(tree)
-		tree = tree.thinned(maxTreeSamples)
-		b.cost += cost(tree)
-	}
-	b.trees[s.name][octave] = tree
+	})
+	return largestSites(sites)
 }
 
-// takeUsage moves the baselines, and what the Tracker has counted since the last
-// call, into a record.
-func (t *Tracker) takeUsage(b *baselines, taken takenCounts) *report.Usage {
-	usage := &report.Usage{Active: time.Duration(t.active.Swap(0)), Dropped: int(t.out.dropped.Swap(0))}
+// takeCounts adds the baselines, and what the Tracker has counted since the
+// last call, to a record.
+func (r *Recorder) takeCounts(record *report.Usage) {
+	t := r.tracker
 	for id := markID(1); uint32(id) <= t.marks.used.Load(); id++ {
 		m := &t.marks.all[id]
 		if m.counts == nil {
@@ -60,21 +103,20 @@ func (t *Tracker) takeUsage(b *baselines, taken takenCounts) *report.Usage {
 		}
 		timing := report.Timing{
 			Episode: m.site == m.root, Own: m.rank == rankListener,
-			Inclusive: taken.take(&m.counts.inclusive), Exclusive: taken.take(&m.counts.exclusive),
+			Inclusive: r.taken.take(&m.counts.inclusive), Exclusive: r.taken.take(&m.counts.exclusive),
 		}
 		if timing.Inclusive.Counts != nil || timing.Exclusive.Counts != nil {
 			timing.Source = t.source(id)
-			usage.Timings = append(usage.Timings, timing)
+			record.Timings = append(record.Timings, timing)
 		}
-		baseline := report.Baseline{Latency: taken.take(&m.counts.fast)}
-		for _, octave := range slices.Sorted(maps.Keys(b.trees[id])) {
-			baseline.Trees = append(baseline.Trees, report.FastTree{Octave: octave, Samples: b.trees[id][octave].thinned(maxTreeSamples)})
+		baseline := report.Baseline{Latency: r.taken.take(&m.counts.fast), Vitals: r.baselines.vitals[id]}
+		trees := r.baselines.trees[id]
+		for _, octave := range slices.Sorted(maps.Keys(trees)) {
+			baseline.Trees = append(baseline.Trees, report.FastTree{Octave: octave, Samples: trees[octave].thinned(maxTreeSamples)})
 		}
 		if baseline.Latency.Counts != nil || baseline.Trees != nil {
 			baseline.Source = t.source(id)
-			usage.Baselines = append(usage.Baselines, baseline)
+			record.Baselines = append(record.Baselines, baseline)
 		}
 	}
-	*b = baselines{}
-	return usage
 }

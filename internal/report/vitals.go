@@ -13,7 +13,7 @@ type Metric uint16
 // The values are stored, so they never change and new ones go at the end.
 // Totals are over the episode, or since the previous point of a timeline.
 const (
-	Latency Metric = iota // of a fast episode, as a Baseline counts it
+	Latency Metric = iota // of a fast episode, without its paint
 	Elapsed               // the time that the totals cover
 
 	// The UI's thread.

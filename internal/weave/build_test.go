@@ -61,7 +61,7 @@ func TestBuildsLeaveTheAppAsItIs(t *testing.T) {
 		"workspace": {files: map[string]string{
 			"go.mod": "module example.com/app\n\ngo 1.21\n", "go.work": "go 1.21\n\nuse (\n\t.\n\t./tinyloop\n)\n",
 		}},
-		"loose file": {packages: []string{"main.go"}},
+		"loose file": {packages: []string{"main.go", "evidence.go"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := writeHost(filepath.Join(t.TempDir(), "Ann's own apps"), c.files)
@@ -91,7 +91,10 @@ func TestBuildsLeaveTheAppAsItIs(t *testing.T) {
 					plain = append(plain, flag.String())
 				}
 			}
-			if want := command(t, dir, append(plain, append(c.packages, ".")[0], "identity")...); woven.output != want {
+			if c.packages == nil {
+				c.packages = []string{"."}
+			}
+			if want := command(t, dir, slices.Concat(plain, c.packages, []string{"identity"})...); woven.output != want {
 				t.Errorf("woven, the app prints\n%s\nand plain\n%s", woven.output, want)
 			}
 		})
@@ -101,7 +104,7 @@ func TestBuildsLeaveTheAppAsItIs(t *testing.T) {
 func TestRaceDetectorFindsNothing(t *testing.T) {
 	binary := mustBuild(t, weave.Options{Dir: writeHost(t.TempDir(), nil), Flags: []weave.Flag{{Name: "race", Value: "true"}}})
 	checkWork(t, play(t, binary, []string{"lag"}).lags(t, 1)[0])
-	for _, args := range [][]string{{"stress", "3s"}, {"states"}} {
+	for _, args := range [][]string{{"stress", "3s"}, {"states"}, {"holder"}, {"again"}, {"leak"}} {
 		if o := play(t, binary, args); o.status != 0 || o.output != "" || o.Exit == nil {
 			t.Errorf("%v: status %d, exit %v:\n%s", args, o.status, o.Exit, o.output)
 		}

@@ -97,6 +97,7 @@ var fyneDriver = rewrite.Rules{
 	},
 	Calls: []rewrite.Call{
 		{In: fyneLoop, Callee: "time.NewTicker", Hook: rewrite.Hook{Before: "lagmonLoopBegins(); defer lagmonLoopEnds()"}},
+		{In: fyneLoop, Callee: "d.Terminate", Hook: rewrite.Hook{Before: "lagmonLoopEnds()"}},
 		{In: fyneLoop, Callee: "f.f", Hook: rewrite.Hook{
 			Site: episode(report.Posted, "post"), Begin: "lagmonBeginPosted($site, lagmonCode(f.f), f.lagmonPost)",
 		}},
@@ -104,7 +105,11 @@ var fyneDriver = rewrite.Rules{
 		{In: fyneLoop, Callee: "w.fitContent", Hook: rewrite.Hook{Site: episode(report.Paint, "layout")}},
 		{In: fyneLoop, Callee: "d.drawSingleFrame", Hook: rewrite.Hook{After: "lagmonFrameDone(len(funcQueue.Out()) > 0)"}},
 		{In: "(*gLDriver).drawSingleFrame", Callee: "w.RunWithContext", Hook: rewrite.Hook{Site: episode(report.Paint, "paint"), Begin: fyneBeginPaint}},
-		{In: "(*gLDriver).repaintWindow", Callee: "view.SwapBuffers", Hook: landmark(report.RolePaint, "swap buffers", "nil")},
+		{In: "(*gLDriver).repaintWindow", Callee: "view.SwapBuffers", Hook: rewrite.Hook{
+			// A hidden window never has the focus, and no system says more.
+			Before: "lagmonPresenting(curWindow == w)",
+			Site:   rewrite.Site{Role: report.RolePaint, Name: "swap buffers"}, Begin: "lagmonBegin($site, 0, nil)",
+		}},
 		{In: "(*window).SetOnDropped", Callee: "dropped", Hook: rewrite.Hook{
 			Site: episode(report.Input, "drop"), Begin: "lagmonBegin($site, lagmonCode(dropped), nil)",
 		}},

@@ -41,6 +41,12 @@ func runtimeRules() (rewrite.Rules, error) {
 			{In: "runExitHooks", Hook: rewrite.Hook{Before: "lagmonExit(false)"}},
 			// Reached only once no deferred function has recovered.
 			{In: "preprintpanics", Hook: rewrite.Hook{Before: "lagmonExit(true)"}},
+			{In: "ready", Hook: rewrite.Hook{Before: "lagmonReady(gp)"}},
+			{In: "(*mcache).allocLarge", Hook: rewrite.Hook{Before: "lagmonAllocated(size, size)"}},
+		},
+		Calls: []rewrite.Call{
+			{In: "(*mcache).nextFree", Callee: "c.refill", Hook: rewrite.Hook{After: "lagmonRefilled(c.alloc[spc])"}},
+			{In: "stopTheWorldWithSema", Callee: "sched.gcwaiting.Store", Hook: rewrite.Hook{After: "lagmonStopping()"}},
 		},
 		Files: map[string]string{},
 	}

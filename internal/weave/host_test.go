@@ -120,7 +120,7 @@ func scenario(t *testing.T, name string, env ...string) outcome {
 // lags checks how many lags there are, leaving out a slow machine's start-up.
 func (o outcome) lags(t *testing.T, want int) []*report.Lag {
 	t.Helper()
-	lags := slices.DeleteFunc(slices.Clone(o.Lags), func(l *report.Lag) bool { return l.Source.Kind == report.Startup })
+	lags := slices.DeleteFunc(slices.Clone(o.Lags), func(l *report.Lag) bool { return l.Source.Kind == report.Startup || l.Withdrawn })
 	if len(lags) != want {
 		t.Fatalf("%d lags, want %d; status %d, output:\n%s", len(lags), want, o.status, o.output)
 	}

@@ -85,22 +85,28 @@ func TestEveryExitKeepsTheLags(t *testing.T) {
 	}
 }
 
-func TestFreezeSurvivesKill(t *testing.T) {
+// killWhen plays a scenario until a lag like the wanted one is on disk.
+func killWhen(t *testing.T, name string, wanted func(*report.Lag) bool) outcome {
+	t.Helper()
 	spool := t.TempDir()
-	cmd := exec.CommandContext(t.Context(), host(), "freeze")
+	cmd := exec.CommandContext(t.Context(), host(), name)
 	cmd.Env = append(os.Environ(), "LAGMON_DIR="+spool)
 	must(0, cmd.Start())
-	frozen := func(lag *report.Lag) bool {
-		return lag.Fatal && lag.Source.Kind == report.Input && share(lag, in("time.Sleep")) > 0.9
-	}
-	for deadline := time.Now().Add(time.Minute); !slices.ContainsFunc(must(weavetest.ReadSpool(spool)).Lags, frozen); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); !slices.ContainsFunc(must(weavetest.ReadSpool(spool)).Lags, wanted); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatal("the freeze never reached the disk")
+			t.Fatalf("%s: the freeze never reached the disk", name)
 		}
 	}
 	must(0, cmd.Process.Kill())
 	_ = cmd.Wait()
-	if lags := (outcome{Report: must(weavetest.ReadSpool(spool))}).lags(t, 2); lags[0].Fatal || !frozen(lags[1]) {
+	return outcome{Report: must(weavetest.ReadSpool(spool))}
+}
+
+func TestFreezeSurvivesKill(t *testing.T) {
+	frozen := func(lag *report.Lag) bool {
+		return lag.Fatal && lag.Source.Kind == report.Input && share(lag, in("time.Sleep")) > 0.9
+	}
+	if lags := killWhen(t, "freeze", frozen).lags(t, 2); lags[0].Fatal || !frozen(lags[1]) {
 		t.Errorf("%+v", lags)
 	}
 }

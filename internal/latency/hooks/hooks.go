@@ -89,15 +89,21 @@ func LoopBegins() {
 	}
 }
 
-// LoopEnds closes what the event loop leaves open when it returns or panics.
-func LoopEnds() { finish(probe.Panicking()) }
-
-func finish(panicking bool) {
+// LoopEnds says that the event loop is shutting down, or panicking.
+func LoopEnds() {
 	if watching() {
-		if panicking {
+		if probe.Panicking() {
 			tracker.Panicking()
 		}
-		tracker.Finish(now())
+		tracker.LoopEnds(now())
+	}
+}
+
+// Presenting comes before a paint waits for the display. seen is false if the
+// window may be hidden.
+func Presenting(seen bool) {
+	if !seen && watching() {
+		tracker.Unseen(now())
 	}
 }
 

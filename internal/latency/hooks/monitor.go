@@ -7,6 +7,7 @@ import (
 
 	"github.com/lagmon/lagmon/internal/latency"
 	"github.com/lagmon/lagmon/internal/latency/probe"
+	"github.com/lagmon/lagmon/internal/latency/vitals"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -38,6 +39,8 @@ func init() {
 		return
 	}
 	tracker = latency.NewTracker(config, new(wovenSampler), &counters, probe.Started)
+	probe.OnReading(vitals.OpenThread())
+	tracker.Calibrate(now)
 	sharedTracker.Store(tracker)
 	probe.OnExit(exit)
 	go record(config, tracker)
@@ -58,7 +61,7 @@ func record(config *latency.Config, t *latency.Tracker) {
 		System:  basicSystem(),
 	}
 	spool := report.OpenSpool(report.SpoolDir(config.Build.App), config.SpoolLimit, &run)
-	recorder := latency.NewRecorder(t, probe.Started, spool.Write)
+	recorder := latency.NewRecorder(t, vitals.NewMachine(probe.Now()), probe.Started, spool.Write)
 
 	hardwares := make(chan hardware, 1)
 	go readHardware(hardwares)
@@ -89,7 +92,13 @@ func exit(panicked bool) {
 	if panicked {
 		crashed.Store(true)
 	}
-	finish(panicked)
+	if watching() {
+		if panicked {
+			tracker.Panicking()
+		}
+		tracker.Finish(now())
+	}
+	probe.Stop()
 	select {
 	case exits <- panicked:
 	default:

@@ -1,13 +1,17 @@
 package hooks
 
 import (
+	"time"
+
 	"github.com/lagmon/lagmon/internal/latency"
 	"github.com/lagmon/lagmon/internal/latency/probe"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
 // wovenSampler is the latency.Sampler inside package runtime.
-type wovenSampler struct{ pcs [probe.MaxDepth]uintptr }
+type wovenSampler struct {
+	pcs [latency.Streams][probe.MaxDepth]uintptr
+}
 
 func (*wovenSampler) Begin(now int64) { probe.Begin(now) }
 func (*wovenSampler) End() bool       { return probe.End() }
@@ -19,13 +23,30 @@ func (*wovenSampler) Frames(pc uintptr, visit func(function, file string, line i
 	probe.Frames(pc, visit)
 }
 
-func (s *wovenSampler) Next() (latency.RawSample, bool) {
-	at, weight, ticks, state, reason, shared, depth := probe.Next(&s.pcs)
-	if depth < 0 {
-		return latency.RawSample{}, false
-	}
+func (*wovenSampler) Deepen(probes report.Probes, follow uintptr) {
+	probe.Deepen(uint8(probes), follow)
+}
+func (*wovenSampler) Read(r *latency.Reading)     { probe.Read(r) }
+func (*wovenSampler) LateSince(since int64) int64 { return probe.LateSince(since) }
+
+func (*wovenSampler) NextReading() (r latency.Reading, ok bool) {
+	ok = probe.NextReading(&r)
+	return r, ok
+}
+
+func (*wovenSampler) TakeCost() report.Cost {
+	samples, sampleTime, probeTime := probe.TakeCost()
+	return report.Cost{Samples: samples, SampleTime: time.Duration(sampleTime), ProbeTime: time.Duration(probeTime)}
+}
+
+func (s *wovenSampler) Next(stream latency.Stream) (latency.RawSample, bool) {
+	var head probe.Head
+	reason, ok := probe.Next(uint8(stream), &head, &s.pcs[stream])
+	depth := head[3] >> 32
 	return latency.RawSample{
-		At: at, Weight: weight, Ticks: int(ticks), State: report.State(state), Reason: reason,
-		PCs: s.pcs[:depth], Shared: shared, Truncated: depth == probe.MaxDepth,
-	}, true
+		At: int64(head[0]), Weight: int64(head[1]),
+		State: report.State(head[2]), Reason: reason, Sight: latency.Sight(head[2] >> 16), Ticks: int(head[2] >> 32),
+		PCs: s.pcs[stream][:depth], Shared: int(uint32(head[3])), Truncated: depth == probe.MaxDepth,
+		Goroutine: head[4], Created: uintptr(head[5]),
+	}, ok
 }

@@ -70,11 +70,47 @@ func End() (sampled bool)
 //go:linkname Episode runtime.lagmonEpisode
 func Episode() int64
 
-// Next takes the oldest sample, or returns depth -1. Its stack is
-// pcs[:depth], outermost first; pcs[:shared] is kept from the previous call.
+// Head is the fixed part of a sample, as _runtime/ring.go packs it.
+type Head [6]uint64
+
+// Next takes the oldest sample of a stream. Its stack goes into pcs, outermost
+// first, which must be as the previous call for that stream left it.
 //
 //go:linkname Next runtime.lagmonNext
-func Next(pcs *[MaxDepth]uintptr) (at, weight int64, ticks uint32, state uint8, reason string, shared, depth int)
+//go:noescape
+func Next(stream uint8, head *Head, pcs *[MaxDepth]uintptr) (reason string, ok bool)
+
+// Deepen switches probes on until the open episode ends.
+//
+//go:linkname Deepen runtime.lagmonDeepen
+func Deepen(probes uint8, follow uintptr)
+
+// OnReading sets the function that adds the OS's figures to a reading.
+//
+//go:linkname OnReading runtime.lagmonOnReading
+func OnReading(read func(r *[21]int64, onSampler, counters bool))
+
+// Read takes a reading, on the UI goroutine.
+//
+//go:linkname Read runtime.lagmonRead
+//go:noescape
+func Read(r *[21]int64)
+
+// NextReading takes the oldest of the sampler's readings.
+//
+//go:linkname NextReading runtime.lagmonNextReading
+//go:noescape
+func NextReading(r *[21]int64) bool
+
+// LateSince returns by how much the sampler has overslept since a moment.
+//
+//go:linkname LateSince runtime.lagmonLateSince
+func LateSince(since int64) int64
+
+// TakeCost returns what the sampler has done and cost since the last call.
+//
+//go:linkname TakeCost runtime.lagmonTakeCost
+func TakeCost() (samples, sampleTime, probeTime int64)
 
 // Frames visits the calls at pc, innermost first.
 //

@@ -3,16 +3,19 @@ package runtime
 import "internal/runtime/atomic"
 
 // A running goroutine is read by the handler of the preemption signal, on its
-// own thread, as the CPU profiler does. lagmonRequest is the handshake.
-var (
-	lagmonRequest atomic.Uint32
-	lagmonTicks   atomic.Uint32 // ticks that the request has stood for
-	lagmonIgnored atomic.Uint32 // requests in a row that the thread ran past
-)
+// own thread, as the CPU profiler does. There is one request at a time.
+var lagmonRequest struct {
+	state atomic.Uint32
+	// These are set before state leaves lagmonNone.
+	target guintptr
+	note   lagmonNote
+	sentAt int64
 
-// After this many ignored requests, C code must have blocked the signal or
-// taken it over, and asking again would only hold the UI up.
-const lagmonMaxIgnored = 8
+	// ticks counts further ticks that the request has stood for.
+	ticks atomic.Uint32
+	// ignored counts the requests in a row that the UI's thread ran past.
+	ignored atomic.Uint32
+}
 
 const (
 	lagmonNone = iota
@@ -20,60 +23,107 @@ const (
 	// entering a system call or C code, where the signal would show as EINTR.
 	// Whoever moves the request on releases the bit.
 	lagmonHeld
-	// lagmonLate is a request whose thread the OS has not run for a whole tick.
+	// lagmonLate is a request whose thread the OS has not run in time.
 	lagmonLate
 	lagmonAnswering
 )
 
-// lagmonLook samples gp, or asks its thread to.
+// After this many ignored requests, C code must have blocked the signal or
+// taken it over, and asking again would only hold the app up.
+const lagmonMaxIgnored = 8
+
+// lagmonLook samples gp, or asks its thread to. It returns the status in which
+// it found gp, or _Gidle if it could do neither.
 //
 //go:nowritebarrierrec
-func lagmonLook(gp *g) {
+func lagmonLook(gp *g, note lagmonNote) uint32 {
+	request := &lagmonRequest
 	// States in passing, such as a stack being copied, last microseconds.
 	for range 4 {
-		status := readgstatus(gp)
-		switch status {
+		switch status := readgstatus(gp); status {
 		case _Grunning:
-			if lagmonRequest.Load() != lagmonNone {
-				lagmonTicks.Add(1)
-				return
+			if request.state.Load() != lagmonNone {
+				request.ticks.Add(1)
+				return status
 			}
 			// Under the C thread sanitizer, signals come late with stale registers.
-			if *cgo_yield != nil || lagmonIgnored.Load() >= lagmonMaxIgnored || lagmonAsk(gp) {
-				return
+			if *cgo_yield != nil || request.ignored.Load() >= lagmonMaxIgnored || lagmonAsk(gp, note) {
+				return status
 			}
 		case _Grunnable, _Gwaiting, _Gsyscall:
-			// A late request is stale by now, and only one may write the ring.
-			if lagmonRequest.CompareAndSwap(lagmonLate, lagmonNone) {
-				lagmonIgnored.Add(1)
+			// A late request is stale by now, and a ring has one writer at a time.
+			if request.state.CompareAndSwap(lagmonLate, lagmonNone) {
+				request.ignored.Add(1)
 			}
-			if lagmonRequest.Load() != lagmonNone {
-				return
+			if request.state.Load() != lagmonNone {
+				return _Gidle
 			}
-			if castogscanstatus(gp, status, status|_Gscan) {
+			if lagmonHold(gp, status) {
 				var u unwinder
 				u.init(gp, unwindSilentErrors)
-				lagmonRecord(&u, gp, status, 1)
-				casfrom_Gscanstatus(gp, status|_Gscan, status)
-				return
+				lagmonRecord(&u, gp, status, note)
+				if note.ring == lagmonUI {
+					lagmonNoteWait(gp, status)
+				}
+				lagmonRelease(gp, status)
+				return status
 			}
+		case _Gdead:
+			return _Gidle
 		}
 		usleep(20)
+	}
+	return _Gidle
+}
+
+// lagmonHolding is set while the sampler may hold the scan bit of a goroutine
+// that is not running. Stopping the world assumes that nobody does: it takes
+// the P of a system call only if it gets the bit at the first try, and a heap
+// dump throws on seeing it.
+var lagmonHolding atomic.Bool
+
+// lagmonHold keeps gp in a status other than running, so that its stack can be read.
+//
+//go:nowritebarrierrec
+func lagmonHold(gp *g, status uint32) bool {
+	lagmonHolding.Store(true)
+	if !sched.gcwaiting.Load() && castogscanstatus(gp, status, status|_Gscan) {
+		return true
+	}
+	lagmonHolding.Store(false)
+	return false
+}
+
+//go:nowritebarrierrec
+func lagmonRelease(gp *g, status uint32) {
+	casfrom_Gscanstatus(gp, status|_Gscan, status)
+	lagmonHolding.Store(false)
+}
+
+// lagmonStopping runs once sched.gcwaiting is set, so either it sees the
+// sampler's flag or the sampler sees that one.
+//
+//go:nowritebarrierrec
+func lagmonStopping() {
+	for lagmonHolding.Load() {
+		osyield()
 	}
 }
 
 // lagmonAsk signals gp's thread, and reports whether gp was still running.
 //
 //go:nowritebarrierrec
-func lagmonAsk(gp *g) bool {
+func lagmonAsk(gp *g, note lagmonNote) bool {
 	if GOOS == "darwin" { // a signal during exec kills the process; see preemptM
 		execLock.rlock()
 	}
 	running := gp.atomicstatus.CompareAndSwap(_Grunning, _Gscanrunning)
 	if running {
-		mp := gp.m
-		lagmonTicks.Store(1)
-		lagmonRequest.Store(lagmonHeld)
+		mp, request := gp.m, &lagmonRequest
+		request.target.set(gp)
+		request.note, request.sentAt = note, nanotime()
+		request.ticks.Store(0)
+		request.state.Store(lagmonHeld)
 		signalM(mp, sigPreempt)
 	}
 	if GOOS == "darwin" {
@@ -87,8 +137,8 @@ func lagmonAsk(gp *g) bool {
 //
 //go:nowritebarrierrec
 func lagmonLetGo() {
-	if lagmonRequest.CompareAndSwap(lagmonHeld, lagmonLate) {
-		lagmon.ui.ptr().atomicstatus.Store(_Grunning)
+	if lagmonRequest.state.CompareAndSwap(lagmonHeld, lagmonLate) {
+		lagmonRequest.target.ptr().atomicstatus.Store(_Grunning)
 	}
 }
 
@@ -98,20 +148,22 @@ func lagmonLetGo() {
 //
 //go:nowritebarrierrec
 func lagmonSignal(sig uint32, c *sigctxt, gp *g) bool {
-	mp, ui := getg().m, lagmon.ui.ptr()
-	if sig != sigPreempt || ui == nil || mp == nil || mp.curg != ui {
+	mp, request := getg().m, &lagmonRequest
+	if sig != sigPreempt || mp == nil || request.state.Load() == lagmonNone || mp.curg != request.target.ptr() {
 		return false
 	}
-	held := lagmonRequest.CompareAndSwap(lagmonHeld, lagmonAnswering)
-	if !held && !lagmonRequest.CompareAndSwap(lagmonLate, lagmonAnswering) {
+	held := request.state.CompareAndSwap(lagmonHeld, lagmonAnswering)
+	if !held && !request.state.CompareAndSwap(lagmonLate, lagmonAnswering) {
 		return false
 	}
-	if readgstatus(ui)&^_Gscan == _Grunning {
+	// The sampler may have moved on to another goroutine since the test above.
+	target := request.target.ptr()
+	if mp.curg == target && readgstatus(target)&^_Gscan == _Grunning {
 		const flags = unwindSilentErrors | unwindJumpStack
 		var u unwinder
 		switch {
-		case ui.syscallsp != 0: // on the way into or out of a system call
-			u.initAt(ui.syscallpc, ui.syscallsp, 0, ui, unwindSilentErrors)
+		case target.syscallsp != 0: // on the way into or out of a system call
+			u.initAt(target.syscallpc, target.syscallsp, 0, target, unwindSilentErrors)
 		case usesLibcall() && mp.libcallg != 0 && mp.libcallpc != 0 && mp.libcallsp != 0:
 			u.initAt(mp.libcallpc, mp.libcallsp, 0, mp.libcallg.ptr(), flags)
 		case mp.vdsoSP != 0:
@@ -119,17 +171,22 @@ func lagmonSignal(sig uint32, c *sigctxt, gp *g) bool {
 		default:
 			u.initAt(c.sigpc(), c.sigsp(), c.siglr(), gp, flags|unwindTrap)
 		}
-		ticks := lagmonTicks.Load()
-		if !lagmonRecord(&u, ui, _Grunning, ticks) && gp == mp.g0 && ui.sched.sp != 0 {
+		note := request.note
+		note.ticks += request.ticks.Load()
+		if !lagmonRecord(&u, target, _Grunning, note) && gp == mp.g0 && target.sched.sp != 0 {
 			// The system stack led nowhere, so take the place where it was entered.
-			u.init(ui, unwindSilentErrors)
-			lagmonRecord(&u, ui, _Grunning, ticks)
+			u.init(target, unwindSilentErrors)
+			lagmonRecord(&u, target, _Grunning, note)
+		}
+		if note.ring == lagmonUI {
+			// Any longer, and the thread was off its core for other reasons.
+			lagmonCost.sampleTime.Add(min(nanotime()-request.sentAt, 30e3))
 		}
 	}
 	if held {
-		ui.atomicstatus.Store(_Grunning)
+		target.atomicstatus.Store(_Grunning)
 	}
-	lagmonIgnored.Store(0)
-	lagmonRequest.Store(lagmonNone)
+	request.ignored.Store(0)
+	request.state.Store(lagmonNone)
 	return mp.signalPending.Load() == 0
 }

@@ -9,7 +9,15 @@ import (
 const (
 	lagmonMaxDepth  = 512 // as probe.MaxDepth
 	lagmonRingWords = 1 << 16
-	lagmonHeadWords = 4
+	lagmonHeadWords = 6 // as probe.Head
+)
+
+// The rings, as latency.Stream numbers them.
+const (
+	lagmonUI = iota
+	lagmonOthers
+	lagmonWakers
+	lagmonAllocations
 )
 
 // The states of a sample, as report.State numbers them.
@@ -21,10 +29,10 @@ const (
 	lagmonNative
 )
 
-// lagmonRing carries samples to the monitor's goroutine. A sample is its time,
-// its weight, a word of state, a word of depths, and then only those of its
-// PCs, outermost first, that differ from the previous sample's.
-var lagmonRing struct {
+// lagmonRings carry samples to the monitor's goroutine. A sample is a head,
+// and then only those of its PCs, outermost first, that differ from the
+// previous sample's.
+var lagmonRings [lagmonAllocations + 1]struct {
 	written, read atomic.Uint32
 	lastAt        atomic.Int64
 
@@ -35,12 +43,28 @@ var lagmonRing struct {
 	words [lagmonRingWords]uint64
 }
 
-// lagmonRecord unwinds u into the ring. It returns false if the stack could
-// not be followed to its root.
+// lagmonCapacity keeps the quieter rings to a part of their room, so that the
+// rest is never touched.
+func lagmonCapacity(ring uint8) uint32 {
+	if ring == lagmonUI {
+		return lagmonRingWords
+	}
+	return lagmonRingWords / 8
+}
+
+// lagmonNote is what a sample says beside its stack.
+type lagmonNote struct {
+	ring, sight uint8
+	ticks       uint32
+	weight      int64 // worked out here for the UI's own samples
+}
+
+// lagmonRecord unwinds u into a ring. It returns false if the stack could not
+// be followed to its root.
 //
 //go:nowritebarrierrec
-func lagmonRecord(u *unwinder, gp *g, status, ticks uint32) bool {
-	r := &lagmonRing
+func lagmonRecord(u *unwinder, gp *g, status uint32, note lagmonNote) bool {
+	r, capacity := &lagmonRings[note.ring], lagmonCapacity(note.ring)
 	start := lagmon.episode.Load()
 	if start <= 0 {
 		return true
@@ -63,38 +87,33 @@ func lagmonRecord(u *unwinder, gp *g, status, ticks uint32) bool {
 		shared++
 	}
 	at := r.written.Load()
-	if int(at-r.read.Load())+lagmonHeadWords+depth-shared > lagmonRingWords {
+	if at-r.read.Load()+uint32(lagmonHeadWords+depth-shared) > capacity {
 		return true // the next sample that fits takes over this one's weight
 	}
 
-	weight := now - r.lastAt.Load()
-	if weight > now-start {
-		weight = max(now-start, lagmonPeriod)
-	}
-	state, reason := uint64(lagmonRunning), waitReasonZero
-	switch {
-	case status == _Grunnable:
-		state = lagmonRunnable
-	case status == _Gwaiting:
-		state, reason = lagmonWaiting, gp.waitreason
-	case status == _Gsyscall:
-		state = lagmonSyscall
-		if mp := gp.m; mp != nil && mp.incgo {
-			state = lagmonNative
+	if note.ring == lagmonUI {
+		if note.weight = now - r.lastAt.Load(); note.weight > now-start {
+			note.weight = max(now-start, lagmonPeriod)
+		}
+		if now-start <= lagmonThinAfter {
+			lagmonCost.samples.Add(int64(note.ticks))
 		}
 	}
+	state, reason := lagmonState(gp, status)
 	for _, word := range [lagmonHeadWords]uint64{
 		uint64(now),
-		uint64(weight),
-		state | uint64(reason)<<8 | uint64(ticks)<<32,
+		uint64(note.weight),
+		state | uint64(reason)<<8 | uint64(note.sight)<<16 | uint64(note.ticks)<<32,
 		uint64(shared) | uint64(depth)<<32,
+		gp.goid,
+		uint64(gp.gopc),
 	} {
-		r.words[at%lagmonRingWords] = word
+		r.words[at&(capacity-1)] = word
 		at++
 	}
 	for i := shared; i < depth; i++ {
 		r.last[i] = r.stack[depth-1-i]
-		r.words[at%lagmonRingWords] = uint64(r.last[i])
+		r.words[at&(capacity-1)] = uint64(r.last[i])
 		at++
 	}
 	r.lastDepth = depth
@@ -103,26 +122,39 @@ func lagmonRecord(u *unwinder, gp *g, status, ticks uint32) bool {
 	return true
 }
 
-// lagmonNext takes the oldest sample from the ring, or returns depth -1. It
-// writes pcs[shared:depth], and expects the rest as the previous call left it.
+func lagmonState(gp *g, status uint32) (uint64, waitReason) {
+	switch status {
+	case _Grunnable:
+		return lagmonRunnable, waitReasonZero
+	case _Gwaiting:
+		return lagmonWaiting, gp.waitreason
+	case _Gsyscall:
+		if mp := gp.m; mp != nil && mp.incgo {
+			return lagmonNative, waitReasonZero
+		}
+		return lagmonSyscall, waitReasonZero
+	}
+	return lagmonRunning, waitReasonZero
+}
+
+// lagmonNext takes the oldest sample from a ring. It expects pcs as the
+// previous call for that ring left it.
 //
 //go:linkname lagmonNext
-func lagmonNext(pcs *[lagmonMaxDepth]uintptr) (at, weight int64, ticks uint32, state uint8, reason string, shared, depth int) {
-	r := &lagmonRing
+func lagmonNext(ring uint8, head *[lagmonHeadWords]uint64, pcs *[lagmonMaxDepth]uintptr) (reason string, ok bool) {
+	r, mask := &lagmonRings[ring], lagmonCapacity(ring)-1
 	next := r.read.Load()
 	if next == r.written.Load() {
-		return 0, 0, 0, 0, "", 0, -1
+		return "", false
 	}
-	var head [lagmonHeadWords]uint64
 	for i := range head {
-		head[i] = r.words[next%lagmonRingWords]
+		head[i] = r.words[next&mask]
 		next++
 	}
-	shared, depth = int(uint32(head[3])), int(head[3]>>32)
-	for i := shared; i < depth; i++ {
-		pcs[i] = uintptr(r.words[next%lagmonRingWords])
+	for i := uint32(head[3]); i < uint32(head[3]>>32); i++ {
+		pcs[i] = uintptr(r.words[next&mask])
 		next++
 	}
 	r.read.Store(next)
-	return int64(head[0]), int64(head[1]), uint32(head[2] >> 32), uint8(head[2]), waitReason(head[2] >> 8).String(), shared, depth
+	return waitReason(head[2] >> 8).String(), true
 }

@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	lagmonPeriod    = 2e6   // ns between samples
-	lagmonThinAfter = 1e9   // from this age on, the period grows with the episode
-	lagmonMaxPeriod = 128e6 // ns
-	lagmonLinger    = 2     // idle ticks before parking, as waking costs the UI a system call
+	lagmonPeriod     = 2e6   // ns between samples
+	lagmonThinAfter  = 1e9   // from this age on, the period grows with the episode
+	lagmonMaxPeriod  = 128e6 // ns
+	lagmonLinger     = 2     // idle ticks before parking, as waking costs the UI a system call
+	lagmonSlowEnough = 20e6  // from this age on, allocations are sampled too
 )
 
 var lagmon struct {
@@ -28,6 +29,13 @@ var lagmon struct {
 	parked atomic.Uint32
 	wake   note
 	off    atomic.Bool
+
+	// due is when the sampler should next be awake, or 0 while it is parked.
+	due atomic.Int64
+	// deep is the start of the episode that probes are on for.
+	deep   atomic.Int64
+	probes atomic.Uint32
+	follow atomic.Uintptr
 }
 
 // lagmonWatch makes the caller the UI goroutine, starts the sampler, and opens
@@ -52,6 +60,7 @@ func lagmonOnUI() bool { return getg() == lagmon.ui.ptr() }
 func lagmonBegin(now int64) {
 	lagmon.episode.Store(now)
 	if lagmon.parked.Load() != 0 && !lagmon.off.Load() && lagmon.parked.CompareAndSwap(1, 0) {
+		lagmon.due.CompareAndSwap(0, now)
 		notewakeup(&lagmon.wake)
 	}
 }
@@ -69,11 +78,32 @@ func lagmonEnd() bool {
 	} else {
 		lagmon.episode.Store(-start)
 	}
-	return lagmonRing.lastAt.Load() >= start
+	return lagmonRings[lagmonUI].lastAt.Load() >= start
 }
 
 //go:linkname lagmonEpisode
 func lagmonEpisode() int64 { return lagmon.episode.Load() }
+
+// The probes, as report.Probes numbers them.
+const (
+	lagmonProbeAllocations = 1 << iota
+	lagmonProbeFollow
+	lagmonProbeCounters
+)
+
+// lagmonDeepen switches probes on until the open episode ends. follow is the
+// go statement of the goroutines to follow.
+//
+//go:linkname lagmonDeepen
+func lagmonDeepen(probes uint8, follow uintptr) {
+	lagmon.probes.Store(uint32(probes))
+	lagmon.follow.Store(follow)
+	lagmon.deep.Store(lagmon.episode.Load())
+}
+
+func lagmonProbing(probe uint32) bool {
+	return lagmon.deep.Load() == lagmon.episode.Load() && lagmon.probes.Load()&probe != 0
+}
 
 //go:nowritebarrierrec
 func lagmonSampler() {
@@ -89,7 +119,8 @@ func lagmonSampler() {
 			usleep(uint32(early / 1000))
 		}
 		lagmonLetGo()
-		episode := lagmon.episode.Load()
+		now, episode := nanotime(), lagmon.episode.Load()
+		lagmonTakeReading(now, episode)
 		if idle++; episode > 0 || episode != seen {
 			seen, idle = episode, 0
 		}
@@ -98,28 +129,57 @@ func lagmonSampler() {
 		if idle >= lagmonLinger || lagmon.off.Load() {
 			nap = -1
 		} else if episode > 0 {
-			lagmonLook(lagmon.ui.ptr())
-			if age := nanotime() - episode; age > lagmonThinAfter {
+			lagmonTick(now, episode)
+			if age := now - episode; age > lagmonThinAfter {
 				nap = min(age/(lagmonThinAfter/lagmonPeriod), lagmonMaxPeriod)
 			}
 		}
 		if nap == 0 {
 			// The jitter keeps the ticks out of step with any rhythm of the app's.
 			next += lagmonPeriod*3/4 + int64(cheaprandn(lagmonPeriod/2))
-			next = max(next, nanotime()+lagmonPeriod/8)
+			next = max(next, now+lagmonPeriod/8)
+			lagmon.due.Store(next)
 			continue
 		}
 		if nap > 0 {
+			next = now + nap
+			lagmon.due.Store(next)
 			usleep(lagmonPeriod / 1000)
 			lagmonLetGo()
 			nap = max(nap-lagmonPeriod, 1)
+		} else {
+			lagmon.due.Store(0)
 		}
-		next, idle = nanotime(), 0
-		if lagmonPark(episode, nap) {
+		if idle = 0; lagmonPark(episode, nap) {
 			// A random phase gives each instant of an episode the same chance.
 			start := lagmon.episode.Load()
 			next = max(start, -start) + int64(cheaprandn(lagmonPeriod))
+			if due := lagmon.due.Load(); due == 0 || due > next {
+				lagmon.due.Store(next)
+			}
 		}
+	}
+}
+
+// lagmonTick samples the UI goroutine and, if it is not running, those that
+// may be the reason.
+//
+//go:nowritebarrierrec
+func lagmonTick(now, episode int64) {
+	ui := lagmon.ui.ptr()
+	status := lagmonLook(ui, lagmonNote{ring: lagmonUI, ticks: 1})
+	if now-episode > lagmonSlowEnough {
+		lagmonAllocs.slow.Store(episode)
+	}
+	if status == _Gwaiting && lagmonWait.since.Load() != 0 {
+		lagmonLookAround(now, episode)
+		return
+	}
+	if status != _Gidle {
+		lagmonWait.since.Store(0)
+	}
+	if status == _Grunnable {
+		lagmonLookAtRival()
 	}
 }
 

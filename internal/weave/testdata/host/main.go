@@ -29,8 +29,12 @@ func main() {
 		"panic-away": func() { lag(); go panic("boom"); time.Sleep(time.Minute) },
 		"recover":    func() { loop.Click(func() { survive(); pause() }); lag() },
 		"freeze":     func() { lag(); loop.Click(func() { time.Sleep(time.Hour) }) },
-		"interrupts": interrupts, "stress": stress,
+		"holder":     holder, "deadlock": deadlock, "garbage": litter, "stopped": stopped, "leak": leak,
+		"again": func() { lag(); time.Sleep(400 * time.Millisecond); lag() }, "quit": func() {}, "interrupts": interrupts, "stress": stress,
 	}[os.Args[1]])
+	if os.Args[1] == "quit" {
+		deadlocked(new(store))
+	}
 }
 
 func lag()   { loop.Click(work) }
@@ -124,7 +128,9 @@ func interrupts() {
 	fmt.Println(interrupted, len(signals))
 }
 
-func sleepInKernel() (int, error) { return syscall.Select(0, nil, nil, nil, &syscall.Timeval{Usec: 20}) }
+func sleepInKernel() (int, error) {
+	return syscall.Select(0, nil, nil, nil, &syscall.Timeval{Usec: 20})
+}
 
 var garbage [][]byte
 
@@ -137,8 +143,23 @@ func stress() {
 	go func() {
 		for n := range echo {
 			loop.Layout(runtime.GC)
+			if n%50 == 0 { // these stop the world and read every goroutine
+				discard, _ := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+				debug.WriteHeapDump(discard.Fd())
+				pprof.Lookup("goroutine").WriteTo(discard, n%3)
+				discard.Close()
+			}
+			if n%20 == 0 { // long enough for a pass over all goroutines
+				recurse(n%500, func() { spin(20 * time.Millisecond) })
+			}
 			loop.Post(func() {})
 			echo <- n
+		}
+	}()
+	go func() { // goroutines that are born, grow and die under the sampler's eyes
+		for n := 0; ; n++ {
+			go recurse(n%900, func() { time.Sleep(time.Millisecond) })
+			time.Sleep(100 * time.Microsecond)
 		}
 	}()
 	seconds, _ := time.ParseDuration(os.Args[2])

@@ -1,0 +1,60 @@
+package runtime
+
+import "internal/runtime/atomic"
+
+// Allocations are counted when the UI goroutine takes a new span, which costs
+// the allocator's fast path nothing and leaves MemProfileRate to the app.
+var lagmonAllocs struct {
+	total atomic.Int64
+	// slow is the start of an episode that has gone on long enough to sample.
+	slow atomic.Int64
+
+	// The rest is the UI goroutine's own. A sample is due when pending, the
+	// bytes since the last one, reaches quota, which varies around step.
+	episode, lastAt      int64
+	pending, quota, step int64
+}
+
+const (
+	lagmonMinAllocStep = 32 << 10
+	// The step adapts so that samples come no faster than the sampler's.
+	lagmonAllocInterval = lagmonPeriod
+)
+
+func lagmonRefilled(s *mspan) {
+	lagmonAllocated(uintptr(s.nelems-s.allocCount)*s.elemsize, s.elemsize)
+}
+
+// lagmonAllocated notes room for objects of one size.
+func lagmonAllocated(bytes, size uintptr) {
+	ui, a := getg(), &lagmonAllocs
+	if ui != lagmon.ui.ptr() {
+		return
+	}
+	a.total.Add(int64(bytes))
+	episode := lagmon.episode.Load()
+	if episode <= 0 || a.slow.Load() != episode && !lagmonProbing(lagmonProbeAllocations) {
+		return
+	}
+	if a.episode != episode {
+		a.episode, a.pending, a.quota, a.step = episode, 0, lagmonMinAllocStep, lagmonMinAllocStep
+	}
+	if a.pending += int64(bytes); a.pending < a.quota {
+		return
+	}
+
+	now := nanotime()
+	note := lagmonNote{ring: lagmonAllocations, weight: a.pending, ticks: uint32(max(1, a.pending/int64(size)))}
+	systemstack(func() {
+		var u unwinder
+		u.init(ui, unwindSilentErrors)
+		lagmonRecord(&u, ui, _Grunning, note)
+	})
+	if gap := now - a.lastAt; gap < lagmonAllocInterval {
+		a.step = min(a.step*2, 1<<30)
+	} else if gap > 4*lagmonAllocInterval {
+		a.step = max(a.step/2, lagmonMinAllocStep)
+	}
+	a.pending, a.quota, a.lastAt = 0, a.step/2+int64(cheaprandn(uint32(a.step))), now
+	lagmonCost.probeTime.Add(min(nanotime()-now, 30e3))
+}
