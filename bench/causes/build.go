@@ -19,9 +19,12 @@ import (
 //go:embed label testdata
 var sources embed.FS
 
-// relocate moves the programs out of lagmon's module, so that they and the
-// toolkit are two modules, as in a real app.
+const driverModule = "example.com/tinydb"
+
+// relocate moves the programs out of lagmon's module, so that the toolkit and
+// the database driver are other modules than theirs, as in a real app.
 var relocate = strings.NewReplacer(
+	"github.com/lagmon/lagmon/bench/causes/testdata/tinydb", driverModule,
 	"github.com/lagmon/lagmon/bench/causes", "example.com/app",
 	"github.com/lagmon/lagmon/internal/weave/weavetest/tinyloop", weavetest.Loop,
 )
@@ -67,7 +70,10 @@ func (s *suite) command(ctx context.Context, arg string) (*exec.Cmd, error) {
 }
 
 func (s *suite) build(ctx context.Context, binary string) error {
-	files := map[string]string{}
+	files := map[string]string{
+		"go.mod":                 weavetest.GoMod + "require " + driverModule + " v1.0.0\nreplace " + driverModule + " => ./testdata/tinydb\n",
+		"testdata/tinydb/go.mod": "module " + driverModule + "\ngo 1.26\n",
+	}
 	err := fs.WalkDir(sources, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lagmon/lagmon/bench/causes/testdata/rig"
+	"github.com/lagmon/lagmon/bench/causes/testdata/tinydb"
 )
 
 func init() {
@@ -13,7 +14,7 @@ func init() {
 }
 
 func commitInvoice() {
-	db := rig.Database(rig.Remote("COMMIT"))
+	db := rig.Database("COMMIT")
 	rig.Clicks(func() {
 		tx := rig.Must(db.BeginTx(context.Background(), nil))
 		rig.Must(tx.Exec("INSERT INTO invoices VALUES (?)", 120))
@@ -22,7 +23,7 @@ func commitInvoice() {
 }
 
 func listContacts() {
-	db := rig.Database(rig.Remote("FETCH"))
+	db := rig.Database("FETCH")
 	rig.Paints(func() {
 		rows := rig.Must(db.Query("SELECT id FROM contacts"))
 		for rows.Next() {
@@ -33,6 +34,6 @@ func listContacts() {
 
 // embeddedQuery has a driver that waits in C for its disk, as SQLite's does.
 func embeddedQuery() {
-	db := rig.Database(func() rig.Engine { return stepStatement })
+	db := tinydb.Open(func() tinydb.Engine { return stepStatement })
 	rig.Clicks(func() { rig.Must(db.Exec("VACUUM")) })
 }

@@ -45,7 +45,7 @@ func chatSend() {
 
 func countOrders() {
 	const query = "SELECT count(*) FROM orders"
-	db := rig.Database(rig.Remote(query))
+	db := rig.Database(query)
 	var orders int
 	rig.Clicks(func() { rig.Check(db.QueryRow(query).Scan(&orders)) })
 }
