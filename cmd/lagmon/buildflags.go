@@ -14,22 +14,27 @@ import (
 	"github.com/lagmon/lagmon/internal/weave"
 )
 
-// buildFlags are the flags that build and run share.
+// buildFlags are the flags of the commands that take an app.
 type buildFlags struct {
 	options weave.Options
 	spoolMB int64
 }
 
 func addBuildFlags(cmd *cobra.Command) *buildFlags {
-	b := &buildFlags{options: weave.Options{Threshold: weave.DefaultThreshold}}
-	// The go command's flags have one dash, which cobra would read as letters.
-	cmd.DisableFlagParsing, cmd.DisableFlagsInUseLine = true, true
-	flags := cmd.Flags()
+	b, flags := addGoFlags(cmd), cmd.Flags()
 	flags.StringVar(&b.options.Release, "release", "", "the `name` of this release (default: its version, commit or build time)")
 	flags.Var((*threshold)(&b.options.Threshold), "threshold", "the least latency that counts as a lag")
 	flags.Var((*threshold)(&b.options.StartupThreshold), "startup-threshold", "the same for start-up, to the first frame (default 1s)")
-	flags.Int64Var(&b.spoolMB, "spool-limit", report.DefaultSpoolLimit>>20, "keep at most this many `MB` of reports on the user's disk")
+	flags.Int64Var(&b.spoolMB, "spool-limit", b.spoolMB, "keep at most this many `MB` of reports on the user's disk")
+	return b
+}
 
+// addGoFlags adds only the flags of go build, which the help leaves out.
+func addGoFlags(cmd *cobra.Command) *buildFlags {
+	b := &buildFlags{options: weave.Options{Threshold: weave.DefaultThreshold}, spoolMB: report.DefaultSpoolLimit >> 20}
+	// The go command's flags have one dash, which cobra would read as letters.
+	cmd.DisableFlagParsing, cmd.DisableFlagsInUseLine = true, true
+	flags := cmd.Flags()
 	flags.StringVarP(&b.options.Dir, "C", "C", "", "")
 	flags.Lookup("C").Hidden = true
 	for _, name := range slices.Concat(weave.BoolFlags, weave.TextFlags) {

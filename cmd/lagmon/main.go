@@ -46,8 +46,8 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 
 	cobra.EnableCommandSorting = false
-	addGroup(root, groupCapture, "Get reports:", runCommand(g), buildCommand(g), importCommand(g))
-	addGroup(root, groupRead, "Read them:", issuesCommand(g), showCommand(g), diffCommand(g), listenersCommand(g), exportCommand(g))
+	addGroup(root, groupCapture, "Get reports:", runCommand(g), buildCommand(g), importCommand(g), doctorCommand(g))
+	addGroup(root, groupRead, "Read them:", issuesCommand(g), showCommand(g), diffCommand(g), listenersCommand(g), trendsCommand(g), exportCommand(g))
 	addGroup(root, groupDecide, "Keep track:", resolveCommand(g), ignoreCommand(g), reopenCommand(g), mergeCommand(g), noteCommand(g))
 	return root
 }

@@ -52,48 +52,66 @@ type Options struct {
 // Build makes a monitored binary, and returns the app's name. The running
 // program must call RunTool at its start.
 func Build(ctx context.Context, o Options) (appName string, err error) {
-	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
+	b := &builder{Options: o}
+	if err := b.loadToolchain(ctx); err != nil {
 		return "", err
 	}
-	g := goCommand{path: "go", dir: o.Dir, env: o.Env, log: o.Log}
-	env, err := g.readEnv(ctx)
-	if err != nil {
+	if err := b.loadApp(ctx); err != nil {
 		return "", err
 	}
-	fs, err := parseGOFLAGS(env.GOFLAGS)
-	if err != nil {
-		return "", fmt.Errorf("GOFLAGS: %w", err)
-	}
-	fs = append(fs, o.Flags...)
-	if mode := fs.last("buildmode"); !slices.Contains([]string{"", "default", "exe", "pie"}, mode) {
-		return "", fmt.Errorf("cannot monitor -buildmode=%s; lagmon supports exe and pie", mode)
-	}
-	if err := checkRuntime(env); err != nil {
-		return "", err
-	}
-	a, err := loadApp(ctx, g, fs, o.Packages, cmp.Or(o.Toolkit, Fyne))
-	if err != nil {
-		return "", err
-	}
-
 	work, err := os.MkdirTemp("", "lagmon-build-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(work)
-	b := &builder{Options: o, env: env, flags: fs, app: a, planFile: filepath.Join(work, "plan.json")}
-	return cmp.Or(o.App, a.main.ImportPath), b.build(ctx, g)
+	return b.appName(), b.build(ctx, filepath.Join(work, "plan.json"))
 }
 
 type builder struct {
 	Options
-	env      goEnv
-	flags    flags
-	app      *app
-	planFile string
+	goCmd goCommand
+	env   goEnv
+	// flags are those of GOFLAGS, then those of Options.
+	flags flags
+	app   *app
 }
 
-func (b *builder) build(ctx context.Context, g goCommand) error {
+func (b *builder) appName() string { return cmp.Or(b.App, b.app.main.ImportPath) }
+
+func (b *builder) loadToolchain(ctx context.Context) (err error) {
+	if b.Dir, err = filepath.Abs(b.Dir); err != nil {
+		return err
+	}
+	b.goCmd = goCommand{path: "go", dir: b.Dir, env: b.Env, log: b.Log}
+	if b.env, err = b.goCmd.readEnv(ctx); err != nil {
+		return err
+	}
+	if b.flags, err = parseGOFLAGS(b.env.GOFLAGS); err != nil {
+		return fmt.Errorf("GOFLAGS: %w", err)
+	}
+	b.flags = append(b.flags, b.Flags...)
+	if mode := b.flags.last("buildmode"); !slices.Contains([]string{"", "default", "exe", "pie"}, mode) {
+		return fmt.Errorf("cannot monitor -buildmode=%s; lagmon supports exe and pie", mode)
+	}
+	return checkRuntime(b.env)
+}
+
+func (b *builder) loadApp(ctx context.Context) (err error) {
+	b.app, err = loadApp(ctx, b.goCmd, b.flags, b.Packages, cmp.Or(b.Toolkit, Fyne))
+	return err
+}
+
+// agentCommand returns the app's own toolchain in the agent's folder, cut off
+// from the app's module and workspace.
+func (b *builder) agentCommand(ctx context.Context) (g goCommand, err error) {
+	g = b.goCmd
+	g.path = filepath.Join(b.env.GOROOT, "bin", "go")
+	g.env = slices.Concat(g.env, []string{"GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-buildvcs=false"})
+	g.dir, err = stageAgent(ctx, g, b.env)
+	return g, err
+}
+
+func (b *builder) build(ctx context.Context, planFile string) error {
 	p, err := newPlan(b.app, b.env, b.flags.last("toolexec"))
 	if err != nil {
 		return err
@@ -102,23 +120,20 @@ func (b *builder) build(ctx context.Context, g goCommand) error {
 	if err != nil {
 		return err
 	}
-	wrapper, err := joinQuoted(self, toolArg, b.planFile)
+	wrapper, err := joinQuoted(self, toolArg, planFile)
 	if err != nil {
 		return err
 	}
 	weaving := flags{{"toolexec", wrapper}, {"v", "true"}}
 	progress := newProgressLog(b.Log, b.app.packages, b.flags.on("v"), b.Progress)
 	defer progress.flush()
-	g.log = progress
+	b.goCmd.log = progress
 
-	// The app's own toolchain, cut off from the app's module and workspace.
-	agentGo := g
-	agentGo.path = filepath.Join(b.env.GOROOT, "bin", "go")
-	agentGo.env = slices.Concat(g.env, []string{"GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-buildvcs=false"})
-	if agentGo.dir, err = stageAgent(ctx, agentGo, b.env); err != nil {
+	agentGo, err := b.agentCommand(ctx)
+	if err != nil {
 		return err
 	}
-	if err := p.save(b.planFile); err != nil {
+	if err := p.save(planFile); err != nil {
 		return err
 	}
 	compiled, err := compileAgent(ctx, agentGo, append(agentFlags(b.flags, b.Dir, b.app.main), weaving...))
@@ -138,21 +153,21 @@ func (b *builder) build(ctx context.Context, g goCommand) error {
 		}
 	}
 	stamp(&p.Config.Build, time.Now())
-	if err := p.save(b.planFile); err != nil {
+	if err := p.save(planFile); err != nil {
 		return err
 	}
 	// The go command cannot see the agent or its settings. Tags are in the cache
 	// key of the main package alone, so this one redoes just that and the link.
 	tags := Flag{"tags", strings.Join(append(b.flags.tags(), "lagmon."+digest(linked)), ",")}
 	building := slices.Concat(flags(b.Flags), weaving, flags{tags, {"o", b.Output}})
-	_, err = g.output(ctx, slices.Concat([]string{"build"}, building.args(), b.Packages)...)
+	_, err = b.goCmd.output(ctx, slices.Concat([]string{"build"}, building.args(), b.Packages)...)
 	return err
 }
 
 func (b *builder) config(ctx context.Context, agentDir string) latency.Config {
 	main := b.app.main
 	build := report.Build{
-		App: cmp.Or(b.App, main.ImportPath), Release: b.Release, Package: main.ImportPath,
+		App: b.appName(), Release: b.Release, Package: main.ImportPath,
 		Go: b.env.GOVERSION, Toolkit: b.app.toolkitModule(), Modules: b.app.moduleList(), Tags: b.flags.tags(),
 		Threshold: cmp.Or(b.Threshold, DefaultThreshold),
 	}

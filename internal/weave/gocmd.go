@@ -43,11 +43,11 @@ func (g goCommand) output(ctx context.Context, args ...string) ([]byte, error) {
 	return out, err
 }
 
-type goEnv struct{ GOROOT, GOCACHE, GOVERSION, GOOS, GOARCH, GOFLAGS, CGO_ENABLED string } //nolint:revive // the go command's names
+type goEnv struct{ GOROOT, GOCACHE, GOVERSION, GOOS, GOARCH, GOFLAGS, CC, CGO_ENABLED string } //nolint:revive // the go command's names
 
 func (g goCommand) readEnv(ctx context.Context) (goEnv, error) {
 	var env goEnv
-	out, err := g.output(ctx, "env", "-json", "GOROOT", "GOCACHE", "GOVERSION", "GOOS", "GOARCH", "GOFLAGS", "CGO_ENABLED")
+	out, err := g.output(ctx, "env", "-json", "GOROOT", "GOCACHE", "GOVERSION", "GOOS", "GOARCH", "GOFLAGS", "CC", "CGO_ENABLED")
 	if err != nil {
 		return env, err
 	}
@@ -61,6 +61,7 @@ type goPackage struct {
 	ImportPath, Name, Dir string
 	Standard, DepOnly     bool
 	Module                *goModule
+	GoFiles, CgoFiles     []string
 	Export, BuildID       string
 }
 
@@ -73,7 +74,7 @@ type goModule struct {
 
 // listDeps lists packages and all they import, each after its imports.
 func (g goCommand) listDeps(ctx context.Context, fs flags, patterns ...string) ([]goPackage, error) {
-	fields := "-json=ImportPath,Name,Dir,Standard,DepOnly,Module"
+	fields := "-json=ImportPath,Name,Dir,Standard,DepOnly,Module,GoFiles,CgoFiles"
 	if fs.on("export") {
 		fields += ",Export,BuildID"
 	}

@@ -2,6 +2,7 @@ package weave
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -28,6 +29,11 @@ type wovenPackage struct {
 	Rules rewrite.Rules
 	// Version and Supported explain a rule that does not match.
 	Version, Supported string
+}
+
+// mismatch does not wrap err, whose exit status is not the build's.
+func (w wovenPackage) mismatch(err error) error {
+	return fmt.Errorf("cannot weave %s of %s: %s\nlagmon supports %s", w.Rules.Package, w.Version, err.Error(), w.Supported)
 }
 
 func newPlan(a *app, env goEnv, userToolexec string) (*plan, error) {

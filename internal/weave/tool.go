@@ -122,7 +122,7 @@ func (t *tool) compileWoven(woven wovenPackage) error {
 	if plainErr := t.exec(os.Stdout, t.args); plainErr != nil {
 		return plainErr
 	}
-	return fmt.Errorf("cannot weave %s of %s: %s\nlagmon supports %s", woven.Rules.Package, woven.Version, err.Error(), woven.Supported)
+	return woven.mismatch(err)
 }
 
 func (t *tool) compileResult(options, sources []string, result *rewrite.Result) error {

@@ -1,0 +1,75 @@
+package weave
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/lagmon/lagmon/internal/weave/rewrite"
+)
+
+// Finding is the outcome of one check. Found describes a check that passed.
+type Finding struct {
+	Subject, Found string
+	Err            error
+}
+
+// Inspect checks, in a second or so, most of what could make Build fail. It
+// also returns the app's name, if it gets that far.
+func Inspect(ctx context.Context, o Options) (appName string, findings []Finding) {
+	b := &builder{Options: o}
+	err := b.loadToolchain(ctx)
+	findings = append(findings, Finding{"Go", fmt.Sprintf("%s for %s/%s", b.env.GOVERSION, b.env.GOOS, b.env.GOARCH), err})
+	if err != nil {
+		return "", findings
+	}
+	findings = append(findings, Finding{"C compiler", b.env.CC, b.checkCompiler()})
+	_, err = b.agentCommand(ctx)
+	findings = append(findings, Finding{"Monitor", "its libraries are at hand", err})
+
+	if err := b.loadApp(ctx); err != nil {
+		return "", append(findings, Finding{Subject: "App", Err: err})
+	}
+	found := fmt.Sprintf("%s, on %s %s, has every place that is hooked", b.appName(), b.app.toolkit.Name, b.app.toolkitModule().Version)
+	return b.appName(), append(findings, Finding{"App", found, b.checkRules()})
+}
+
+func (b *builder) checkCompiler() error {
+	words, err := splitQuoted(b.env.CC)
+	if err != nil || len(words) == 0 {
+		return errors.Join(errors.New("CC names no compiler"), err)
+	}
+	if _, err := exec.LookPath(words[0]); err != nil {
+		return fmt.Errorf("GUI toolkits need one: %w", err)
+	}
+	if b.env.CGO_ENABLED != "1" {
+		return errors.New("GUI toolkits need cgo; set CGO_ENABLED=1")
+	}
+	return nil
+}
+
+// checkRules leaves out the rules that need types, and so a build.
+func (b *builder) checkRules() error {
+	p, err := newPlan(b.app, b.env, "")
+	if err != nil {
+		return err
+	}
+	for _, pkg := range b.app.packages {
+		woven, ok := p.Packages[pkg.ImportPath]
+		if !ok {
+			continue
+		}
+		var paths []string
+		for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles) {
+			paths = append(paths, filepath.Join(pkg.Dir, name))
+		}
+		woven.Rules.Handlers, woven.Rules.Callbacks = nil, nil
+		if _, err := rewrite.Package(&woven.Rules, paths, nil); err != nil {
+			return woven.mismatch(err)
+		}
+	}
+	return nil
+}
