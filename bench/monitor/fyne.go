@@ -13,8 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shirou/gopsutil/v3/process"
-
 	"github.com/lagmon/lagmon/internal/report"
 	"github.com/lagmon/lagmon/internal/weave"
 	"github.com/lagmon/lagmon/internal/weave/weavetest"
@@ -100,11 +98,11 @@ func (b *bench) fyneRunning(plain, woven string) error {
 			before := cpuTime(cmd.Process.Pid)
 			time.Sleep(rest)
 			cpu[i] = append(cpu[i], 100*float64(cpuTime(cmd.Process.Pid)-before)/float64(rest))
-			info, err := (&process.Process{Pid: int32(cmd.Process.Pid)}).MemoryInfoEx()
+			megabytes, err := privateMB(cmd.Process.Pid)
 			if err = errors.Join(err, cmd.Process.Signal(os.Interrupt), cmd.Wait()); err != nil {
 				return err
 			}
-			memory[i] = append(memory[i], float64(info.RSS-info.Shared)/(1<<20))
+			memory[i] = append(memory[i], megabytes)
 		}
 	}
 	b.compare("CPU at rest, % of a core", median(cpu[0]), median(cpu[1]))
@@ -151,4 +149,15 @@ func cpuTime(pid int) (total time.Duration) {
 		total += time.Duration(nanoseconds)
 	}
 	return total
+}
+
+// privateMB leaves out mapped files, which other processes share.
+func privateMB(pid int) (float64, error) {
+	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
+	if err != nil {
+		return 0, err
+	}
+	var size, resident, shared int
+	_, err = fmt.Sscan(string(statm), &size, &resident, &shared)
+	return float64((resident-shared)*os.Getpagesize()) / (1 << 20), err
 }

@@ -2,7 +2,9 @@
 // unmonitored build. Run it from the root of the repository, on Linux, with
 // nothing else busy:
 //
-//	go run ./bench/monitor [sampling] [hooks] [samples] [memory] [fyne]
+//	go run ./bench/monitor [sampling] [hooks] [samples] [memory] [fyne] [soak]
+//
+// With no argument it runs all but the soak, which takes half an hour.
 package main
 
 import (
@@ -35,8 +37,8 @@ func run(wanted []string) error {
 	for _, part := range []struct {
 		name    string
 		measure func() error
-	}{{"sampling", b.sampling}, {"hooks", b.hooks}, {"samples", b.samples}, {"memory", b.memory}, {"fyne", b.fyne}} {
-		if len(wanted) > 0 && !slices.Contains(wanted, part.name) {
+	}{{"sampling", b.sampling}, {"hooks", b.hooks}, {"samples", b.samples}, {"memory", b.memory}, {"fyne", b.fyne}, {"soak", b.soak}} {
+		if !slices.Contains(wanted, part.name) && (len(wanted) > 0 || part.name == "soak") {
 			continue
 		}
 		if err := part.measure(); err != nil {

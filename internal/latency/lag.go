@@ -76,7 +76,11 @@ func (r *Recorder) lagOf(now int64, s *stretch) (lag *report.Lag, waitedFor uint
 		return lag, 0
 	}
 
-	lag.Samples = r.timeline.between(s.from, s.to).scaled(maxLagSamples, s.from, felt)
+	keep := maxLagSamples
+	if s.unfinished {
+		keep /= 3 // it is written again and again
+	}
+	lag.Samples = r.timeline.between(s.from, s.to).scaled(keep, s.from, felt)
 	if s.postSite != 0 {
 		lag.PostedFrom = r.symbols.callStack(r.tracker.postSites[s.postSite-1].stack[:])
 	}
