@@ -56,11 +56,15 @@ type Quantiles struct {
 
 // QuantilesOf summarises a histogram.
 func QuantilesOf(h report.Histogram) Quantiles {
-	var total time.Duration
+	return Quantiles{MillisOf(h.Quantile(0.5)), MillisOf(h.Quantile(0.95)), MillisOf(h.Max), MillisOf(TotalOf(h))}
+}
+
+// TotalOf estimates the sum of a histogram's times.
+func TotalOf(h report.Histogram) (total time.Duration) {
 	for bucket, n := range h.Counts {
 		total += time.Duration(n) * min(report.BucketMiddle(bucket), h.Max)
 	}
-	return Quantiles{MillisOf(h.Quantile(0.5)), MillisOf(h.Quantile(0.95)), MillisOf(h.Max), MillisOf(total)}
+	return total
 }
 
 // Rate is how often episodes took longer than some latency.

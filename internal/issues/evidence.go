@@ -25,16 +25,17 @@ const (
 	// Starved by the app.
 	OwnGoroutines Reason = "goroutines"
 	OwnThreads    Reason = "threads"
-
-	// Starved by the machine. Unsampled is a lag in which not even the sampler ran.
-	Load      Reason = "load"
-	Steal     Reason = "steal"
-	Swapping  Reason = "swapping"
+	// Unsampled is a lag without samples, on a machine not known to be busy.
 	Unsampled Reason = "unsampled"
+
+	// Starved by the machine.
+	Load     Reason = "load"
+	Steal    Reason = "steal"
+	Swapping Reason = "swapping"
 )
 
 // Machine reports whether the reason lies outside the app.
-func (r Reason) Machine() bool { return r == Load || r == Steal || r == Swapping || r == Unsampled }
+func (r Reason) Machine() bool { return r == Load || r == Steal || r == Swapping }
 
 // CauseShare is one cause's part of an issue's time, from 0 to 1.
 type CauseShare struct {

@@ -26,7 +26,8 @@ type Reading struct {
 	Run string `json:"run"`
 	// At counts from the start of the run. For a fast episode it is the middle
 	// of the stretch in which it fell.
-	At      time.Duration `json:"at"`
+	At time.Duration `json:"at"`
+	// Latency leaves out the wait before handling, which vitals do not cover.
 	Latency time.Duration `json:"latency"`
 	Lag     bool          `json:"lag"`
 	Vitals  report.Vitals `json:"vitals"`

@@ -15,6 +15,8 @@ import (
 // Wherever it takes an issue's id, it also takes a unique prefix of one, or the
 // id of an issue that has since become part of another.
 type Querier interface {
+	Historian
+
 	// Apps lists the apps, by name.
 	Apps(ctx context.Context) ([]App, error)
 	// Issues lists the issues with a lag in scope, most time lost first. Their

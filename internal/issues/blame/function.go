@@ -8,11 +8,11 @@ package blame
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/issues/symbol"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -36,19 +36,7 @@ type function struct {
 	exit string
 }
 
-var (
-	numbering = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?[0-9]+|-range[0-9]+)+$`)
-	cgoStub   = regexp.MustCompile(`^_(C2?func|[Cc]go)`)
-	receivers = strings.NewReplacer("(*", "", ")", "", "-fm", "")
-)
-
-// numberOf returns what the compiler appended to the name of a closure.
-func numberOf(name string) string {
-	if name == "" || name[len(name)-1] > '9' {
-		return ""
-	}
-	return numbering.FindString(name)
-}
+var receivers = strings.NewReplacer("(*", "", ")", "", "-fm", "")
 
 // plainName drops type arguments, and the marks of pointer receivers.
 func plainName(name string) string {
@@ -72,14 +60,15 @@ func plainName(name string) string {
 func parseFunction(frame *report.Frame) *function {
 	pkg := cct.PackageOf(frame.Function)
 	name := plainName(frame.Function)
-	parent := strings.TrimSuffix(name, numberOf(name))
+	parent := strings.TrimSuffix(name, symbol.Number(name))
 	f := &function{
 		step:    name,
 		own:     parent[strings.LastIndexByte(parent, '.')+1:],
 		closure: parent != name,
 		exit:    exitMark + pkg,
 	}
-	f.glue = cgoStub.MatchString(f.own) || cct.IsRuntime(frame) || frame.Function == report.Truncated.Function
+	_, generated := symbol.Cgo(parent)
+	f.glue = generated || cct.IsRuntime(frame) || frame.Function == report.Truncated.Function
 	f.method = !f.closure && strings.Count(path.Base(name), ".") > 1
 	if f.closure {
 		f.step = path.Dir(frame.File) + "." + f.own + closureMark + name

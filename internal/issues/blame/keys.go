@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lagmon/lagmon/internal/issues/symbol"
 )
 
 // Member is a path whose Place has a given Family.
@@ -82,7 +84,7 @@ type closure struct {
 // position orders the closures of one function as its source does.
 func (c closure) position() float64 {
 	position, scale := 0.0, 1.0
-	for _, digits := range strings.FieldsFunc(numberOf(c.name), func(r rune) bool { return r < '0' || r > '9' }) {
+	for _, digits := range strings.FieldsFunc(symbol.Number(c.name), func(r rune) bool { return r < '0' || r > '9' }) {
 		n, _ := strconv.ParseFloat(digits, 64)
 		position, scale = position+n*scale, scale/100
 	}

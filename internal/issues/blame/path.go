@@ -17,6 +17,12 @@ type Path []string
 const (
 	toolkitRoot = "(toolkit)"
 	floodRoot   = "(flood)"
+	rivalRoot   = "(rival)"
+	machineRoot = "(outside)"
+	// Machine stands for the culprit of the lags that the machine caused, and
+	// Threads for the app's threads where no goroutine was seen to take the cores.
+	Machine = "(machine)"
+	Threads = "(other threads)"
 	// Unknown stands for the culprit of a lag with neither samples nor listener.
 	Unknown = "(unknown)"
 
@@ -28,7 +34,9 @@ const (
 	closureMark = "#"
 )
 
-func (p Path) rooted() bool { return p[0] == toolkitRoot || p[0] == floodRoot }
+func (p Path) rooted() bool {
+	return p[0] == toolkitRoot || p[0] == floodRoot || p[0] == rivalRoot || p[0] == machineRoot
+}
 
 // Numbered reports whether the culprit could be a closure. Such a path means
 // something only within one build, since the next may number closures anew.

@@ -44,8 +44,9 @@ func (p Path) Place(verdicts []Verdict, reputations []Reputation) Place {
 func (p Path) anchoredAt(anchor, depth int, verdicts []Verdict) Place {
 	place := Place{Depth: depth}
 	place.Family, place.Closure, _ = strings.Cut(p[anchor], closureMark)
-	if p[0] == floodRoot {
-		place.Family = floodRoot + place.Family
+	// A function that also lags on the UI goroutine has an issue for each.
+	if p[0] == floodRoot || p[0] == rivalRoot {
+		place.Family = p[0] + place.Family
 	}
 	next := p.Function(anchor + 1)
 	if place.Closure != "" {

@@ -3,10 +3,12 @@ package blame
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/issues/symbol"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -15,9 +17,11 @@ type Story struct {
 	// Source set off most of the lags.
 	Source report.Source
 	Cause  issues.Cause
+	Reason issues.Reason
 	Fatal  bool
-	// Callee is what Culprit spent the time in, and may be empty.
-	Culprit, Callee report.Frame
+	// Callee is what Culprit spent the time in, and Other the goroutine that held
+	// it up. Either may be empty.
+	Culprit, Callee, Other report.Frame
 }
 
 var deeds = map[issues.Cause]string{
@@ -32,30 +36,70 @@ var deeds = map[issues.Cause]string{
 	issues.Deadlock: "waits for ever on another goroutine",
 }
 
+var deedsByReason = map[issues.Reason]string{
+	issues.File:       "waits for a file",
+	issues.Network:    "waits for the network",
+	issues.Database:   "waits for the database",
+	issues.Process:    "waits for a child process",
+	issues.GLDriver:   "keeps the GL driver busy",
+	issues.ForDisplay: "waits for the display",
+	issues.Assist:     "allocates and has to help the garbage collector",
+	issues.Pause:      "is held up by the garbage collector",
+}
+
+// deedsWithOther take the other goroutine's function.
+var deedsWithOther = map[issues.Cause]string{
+	issues.Lock:     "waits for a lock held by %s",
+	issues.Wait:     "waits for the goroutine in %s",
+	issues.Deadlock: "waits for ever on the goroutine in %s",
+}
+
+var machineTitles = map[issues.Reason]string{
+	issues.Load:     "other programs took the CPU",
+	issues.Steal:    "its host gave the CPU to others",
+	issues.Swapping: "it was short of memory, and swapped",
+}
+
 // Title tells the story in a sentence.
 func (s Story) Title() string {
-	culprit := cct.ShortName(s.Culprit.Function)
-	if numberOf(culprit) != "" && s.Culprit.File != "" {
-		culprit += fmt.Sprintf(" (%s:%d)", s.Culprit.File[strings.LastIndexByte(s.Culprit.File, '/')+1:], s.Culprit.Line)
-	}
-	if s.Culprit.Origin == report.Toolkit {
-		culprit = "the toolkit's " + culprit
-	}
-	outcome := "lags"
+	culprit := nameOf(s.Culprit)
+	outcome := s.occasion() + " lags"
 	if s.Fatal {
-		outcome = "freezes the app"
+		outcome = s.occasion() + " freezes the app"
 	}
 	switch {
+	case s.Reason.Machine():
+		return "The machine, not the app, held the UI up: " + machineTitles[s.Reason]
 	case s.Cause == issues.Flood:
 		return "The UI falls behind because " + culprit + " floods its queue with posted functions"
-	case s.Culprit.File == "" && s.Cause == issues.Starved:
-		return fmt.Sprintf("%s %s, and no sample shows where", s.occasion(), outcome)
+	case s.Culprit.Function == Threads:
+		return outcome + " because the app's other threads take all the cores"
+	case s.Reason == issues.OwnGoroutines:
+		return outcome + " because goroutines in " + culprit + " leave the UI no CPU"
+	case s.Reason == issues.Unsampled:
+		return outcome + ", and no sample shows where"
 	}
-	title := fmt.Sprintf("%s %s because %s %s", s.occasion(), outcome, culprit, deeds[s.Cause])
+	if deed, ok := deedsWithOther[s.Cause]; ok && s.Other.Function != "" {
+		return outcome + " because " + culprit + " " + fmt.Sprintf(deed, nameOf(s.Other))
+	}
+	title := outcome + " because " + culprit + " " + cmp.Or(deedsByReason[s.Reason], deeds[s.Cause])
 	if s.Callee.Function != "" {
 		title += " in " + cct.ShortName(s.Callee.Function)
 	}
 	return title
+}
+
+// nameOf adds what a function's name does not tell: where a closure is, and
+// that the toolkit's code is not the app's.
+func nameOf(f report.Frame) string {
+	name := cct.ShortName(f.Function)
+	if symbol.Number(name) != "" && f.File != "" {
+		name += fmt.Sprintf(" (%s:%d)", path.Base(f.File), f.Line)
+	}
+	if f.Origin == report.Toolkit {
+		name = "the toolkit's " + name
+	}
+	return name
 }
 
 func (s Story) occasion() string {
@@ -68,6 +112,9 @@ func (s Story) occasion() string {
 		return "An animation"
 	case report.Posted:
 		return "A posted function"
+	}
+	if s.Source.Event == "quit" {
+		return "Quitting"
 	}
 	event := cmp.Or(s.Source.Event, "input")
 	if event == "key" {

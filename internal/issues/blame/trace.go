@@ -1,10 +1,11 @@
 package blame
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -20,24 +21,28 @@ type Trace struct {
 	Evidence []Evidence
 	// Contested says that another Usual could give another Trace.
 	Contested bool
-	Causes    CauseTimes
+	Causes    cause.Times
+	// Other is the line of the goroutine that held the UI up, if one is known.
+	Other report.Frame
 }
 
 // Trace follows a lag's time, given what is usual for its source.
-func (t *Tracer) Trace(lag *report.Lag, usual Usual) Trace {
-	if flooded(lag) {
-		return t.traceFlood(lag)
-	}
-	distinct, bySample := t.trails(lag.Source, lag.Samples)
-	trace := Trace{Source: lag.Source, Causes: causesOf(lag, distinct, bySample)}
-	distinct = slices.DeleteFunc(distinct, func(tr *trail) bool { return len(tr.steps) == 0 })
-	if lag.Backlog != nil {
+func (t *Tracer) Trace(lag *report.Lag, setting cause.Setting, usual Usual) Trace {
+	account := cause.Explain(lag, setting)
+	trace := Trace{Source: lag.Source, Causes: account.Times, Other: account.Other()}
+	if lag.Backlog != nil && !account.Flood {
 		// The posts were victims, and say nothing of what is usual for a paint.
 		trace.Source, usual = report.Source{Kind: report.Paint, Event: "paint"}, nil
-		distinct = slices.DeleteFunc(distinct, func(tr *trail) bool {
-			return tr.steps[0].frame != nil && tr.steps[0].frame.Function == lag.Source.Listener
-		})
 	}
+	if root, culprit := outsider(lag, account, trace.Other); culprit != nil {
+		trace.Path, trace.Lines = Path{root}, []report.Frame{{}}
+		t.blame(&trace, culprit)
+		return trace
+	}
+	distinct, bySample := t.trails(lag.Source, lag.Samples)
+	distinct = slices.DeleteFunc(distinct, func(tr *trail) bool {
+		return len(tr.steps) == 0 || lag.Backlog != nil && tr.steps[0].frame != nil && tr.steps[0].frame.Function == lag.Source.Listener
+	})
 	if len(distinct) == 0 {
 		t.blame(&trace, listenerFrame(lag, trace.Source))
 		return trace
@@ -48,27 +53,23 @@ func (t *Tracer) Trace(lag *report.Lag, usual Usual) Trace {
 	return trace
 }
 
-// flooded reports whether posts are to blame for a backlog: they took most of
-// its time, or so many were queued that they also caused the paints between.
-// Otherwise a few posts merely waited behind slow paints.
-func flooded(lag *report.Lag) bool {
-	const deepQueue = 10
-	b := lag.Backlog
-	return b != nil && (2*b.Busy >= b.Span || float64(b.Posts)*float64(lag.Wait) >= deepQueue*float64(b.Span))
-}
-
-func (t *Tracer) traceFlood(lag *report.Lag) Trace {
-	trace := Trace{Source: lag.Source, Path: Path{floodRoot}, Lines: []report.Frame{{}}}
-	trace.Causes.add(issues.Flood, lag.Latency())
-	site := listenerFrame(lag, lag.Source)
-	for s := lag.PostedFrom; s != nil; s = s.Caller {
-		if s.Frame.Origin == report.App {
-			site = s.Frame
-			break
+// outsider returns the culprit of a lag that is no fault of the code which the
+// UI goroutine was in, and the root of its path.
+func outsider(lag *report.Lag, account *cause.Account, other report.Frame) (root string, culprit *report.Frame) {
+	switch {
+	case account.Machine:
+		return machineRoot, &report.Frame{Function: Machine}
+	case account.Flood:
+		for s := lag.PostedFrom; s != nil; s = s.Caller {
+			if s.Frame.Origin == report.App {
+				return floodRoot, s.Frame
+			}
 		}
+		return floodRoot, listenerFrame(lag, lag.Source)
+	case account.Crowded():
+		return rivalRoot, new(cmp.Or(other, report.Frame{Function: Threads, Origin: report.App}))
 	}
-	t.blame(&trace, site)
-	return trace
+	return "", nil
 }
 
 // listenerFrame stands in where no stack shows a culprit.

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -36,7 +37,7 @@ func TestAnyLagHasAWellFormedTrace(t *testing.T) {
 		if rapid.Bool().Draw(t, "backlog") {
 			lag.Backlog = &report.Backlog{Span: 10, Busy: time.Duration(rapid.IntRange(0, 10).Draw(t, "busy"))}
 		}
-		trace := tracer.Trace(lag, nil)
+		trace := tracer.Trace(lag, cause.Setting{}, nil)
 		links := len(trace.Path) - 1
 		if links < 1 || len(trace.Lines) != links+1 || len(trace.Evidence) != links {
 			t.Fatalf("%+v", trace)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -17,7 +18,6 @@ type trail struct {
 	state  report.State
 	reason string
 	steps  []step
-	cause  issues.Cause
 	weight time.Duration
 	// shared counts the steps that it has in common with the lag's Path.
 	shared int
@@ -43,8 +43,8 @@ func (t *Tracer) trails(source report.Source, samples []report.Sample) (distinct
 	for _, s := range samples {
 		tr := t.byStack[s.Stack]
 		if tr == nil || tr.state != s.State || tr.reason != s.Reason {
-			tr = &trail{state: s.State, reason: s.Reason, cause: CauseOf(s)}
-			tr.steps = t.stepsOf(t.withoutBystanders(source, s.Stack), tr.cause)
+			tr = &trail{state: s.State, reason: s.Reason}
+			tr.steps = t.stepsOf(t.withoutBystanders(source, s.Stack), s.State == report.Waiting && cause.Of(s).Cause() == issues.Wait)
 			t.byStack[s.Stack], distinct = tr, append(distinct, tr)
 		}
 		tr.weight += s.Weight
@@ -87,14 +87,14 @@ func (t *Tracer) withoutBystanders(source report.Source, stack *report.Stack) []
 
 const mainFunction = "main.main"
 
-func (t *Tracer) stepsOf(frames []*report.Frame, cause issues.Cause) []step {
+func (t *Tracer) stepsOf(frames []*report.Frame, waits bool) []step {
 	t.steps = slices.Grow(t.steps, maxSteps+1)
-	steps := t.appendSteps(t.steps[len(t.steps):], frames, cause)
+	steps := t.appendSteps(t.steps[len(t.steps):], frames, waits)
 	t.steps = t.steps[:len(t.steps)+len(steps)]
 	return steps
 }
 
-func (t *Tracer) appendSteps(steps []step, frames []*report.Frame, cause issues.Cause) []step {
+func (t *Tracer) appendSteps(steps []step, frames []*report.Frame, waits bool) []step {
 	last := -1
 	for i, frame := range frames {
 		if frame.Origin != report.App {
@@ -105,12 +105,12 @@ func (t *Tracer) appendSteps(steps []step, frames []*report.Frame, cause issues.
 		}
 	}
 	if last >= 0 {
-		return append(steps, t.exit(frames[last+1:], cause))
+		return append(steps, t.exit(frames[last+1:], waits))
 	}
 	if last = t.toolkitCulprit(frames); last < 0 {
 		return nil
 	}
-	culprit, exit := frames[last], t.exit(frames[last+1:], cause)
+	culprit, exit := frames[last], t.exit(frames[last+1:], waits)
 	exit.name = ownCode
 	return append(steps, step{name: toolkitRoot}, step{name: t.function(culprit).step, frame: culprit, line: culprit}, exit)
 }
@@ -144,14 +144,15 @@ func (s *step) encloses(closure *report.Frame, f *function) bool {
 	return nested && strings.IndexAny(rest, ".-") == 0
 }
 
-// exit ends a trail, given the frames beneath its last function.
-func (t *Tracer) exit(callees []*report.Frame, cause issues.Cause) step {
+// exit ends a trail, given the frames beneath its last function, and whether
+// that waits for another goroutine.
+func (t *Tracer) exit(callees []*report.Frame, waits bool) step {
 	if len(callees) > 0 {
 		if f := t.function(callees[0]); !f.glue {
 			return step{name: f.exit, frame: callees[0], line: callees[0]}
 		}
 	}
-	if cause == issues.Wait {
+	if waits {
 		return step{name: waitExit}
 	}
 	return step{name: ownCode}

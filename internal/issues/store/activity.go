@@ -37,6 +37,14 @@ func (m *timings) addPacked(t *tx, blob []byte) {
 	}
 }
 
+// listener returns the calls of the app's callback or, without any, the others.
+func (m *timings) listener() (c calls, own bool) {
+	if m.own.inclusive.Count() > 0 {
+		return m.own, true
+	}
+	return m.other, false
+}
+
 // fastOf reads only the fast episodes of packed timings.
 func (t *tx) fastOf(blob []byte) (fast report.Histogram) {
 	t.unpack(blob).histogram(&fast)
@@ -90,10 +98,12 @@ func (b *batch) total(release, source int64) *total {
 func (b *batch) addUsage(r *run, usage *report.Usage) {
 	r.active += usage.Active
 	r.dropped += usage.Dropped
+	stretch := b.addStretch(r, usage)
 
 	type activity struct {
 		timings timings
 		trees   []report.FastTree
+		vitals  []report.Vitals
 	}
 	bySource := map[report.Source]*activity{}
 	of := func(source report.Source) *activity {
@@ -108,12 +118,12 @@ func (b *batch) addUsage(r *run, usage *report.Usage) {
 	for _, baseline := range usage.Baselines {
 		a := of(baseline.Source)
 		a.timings.fast.Merge(baseline.Latency)
-		a.trees = append(a.trees, baseline.Trees...)
+		a.trees, a.vitals = append(a.trees, baseline.Trees...), append(a.vitals, baseline.Vitals...)
 	}
 	for source, a := range bySource {
 		id, timings := b.sources.id(b.tx, source), a.timings.pack()
-		b.exec(`INSERT INTO activity (run, release, source, timings, trees) VALUES (?, ?, ?, ?, ?)`,
-			r.id, r.release, id, timings, b.packer.fastTrees(b.tx, a.trees))
+		b.exec(`INSERT INTO activity (run, release, source, stretch, timings, vitals, trees) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			r.id, r.release, id, stretch, timings, packVitals(a.vitals...), b.packer.fastTrees(b.tx, a.trees))
 		b.addToTotal(r.app, sourceInRelease{r.release, id}, timings, a.trees)
 	}
 	b.size += len(bySource) / 4

@@ -61,6 +61,8 @@ func (b *batch) add(header report.Header, record report.Record) bool {
 		b.addLag(r, record.Seq, body)
 	case *report.Usage:
 		b.addUsage(r, body)
+	case *report.Exit:
+		b.addExit(r, body)
 	}
 	return true
 }

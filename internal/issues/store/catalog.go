@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -14,6 +15,7 @@ type catalog struct {
 	sources  dictionary[report.Source]
 	texts    dictionary[string]
 	installs dictionary[string]
+	bounds   map[int64]cause.Setting
 }
 
 func newCatalog() *catalog {
@@ -25,6 +27,7 @@ func newCatalog() *catalog {
 			func(s *report.Source) into { return into{&s.Listener, &s.Kind, &s.Event, &s.Widget} }),
 		texts:    newDictionary("texts", "text", text),
 		installs: newDictionary("installs", "uid", text),
+		bounds:   map[int64]cause.Setting{},
 	}
 }
 
@@ -90,4 +93,14 @@ func document[T any](t *tx, id int64) T {
 		t.corrupt("a description of a run is malformed")
 	}
 	return value
+}
+
+// boundsOf is document for a cause.Setting, which is asked for lag after lag.
+func (t *tx) boundsOf(id int64) cause.Setting {
+	setting, known := t.bounds[id]
+	if !known {
+		setting = document[cause.Setting](t, id)
+		t.bounds[id] = setting
+	}
+	return setting
 }

@@ -1,15 +1,22 @@
 package store
 
-// countLags tallies the lags of an issue that meet a condition.
-func (t *tx) countLags(root string, sites *siteIndex, c condition) *tally {
-	y := newTally()
-	var l lagRow
-	c = c.and("l.site"+inList, list(sites.under(root)))
-	for range t.rows(l.columns(), "SELECT "+lagColumns+lagsWithRuns+c.where(), c.args...) {
-		y.add(t, root, &l, sites.of(l.site))
+import (
+	"iter"
+	"maps"
+	"slices"
+)
+
+// eachLag yields the lags of an issue that meet a condition, all in one lagRow.
+func (t *tx) eachLag(root string, sites *siteIndex, c condition) iter.Seq[*lagRow] {
+	return func(yield func(*lagRow) bool) {
+		var l lagRow
+		c = c.and("l.site"+inList, list(sites.under(root)))
+		for range t.rows(l.columns(), "SELECT "+lagColumns+lagsWithRuns+c.where(), c.args...) {
+			if !yield(&l) {
+				return
+			}
+		}
 	}
-	y.settle()
-	return y
 }
 
 // recount renews the tallies that depend on some issues, and returns whose.
@@ -18,12 +25,13 @@ func (t *tx) recount(changed map[string]bool, sites *siteIndex, all *releases) m
 	for id := range changed {
 		root := sites.root(id)
 		if root != id {
-			t.saveTally(id, newTally(), all)
+			t.dropTallies(id)
 		}
 		roots[root] = true
 	}
 	for root := range roots {
-		t.saveTally(root, t.countLags(root, sites, condition{}), all)
+		t.dropTallies(root)
+		t.addToTallies(root, t.eachLag(root, sites, condition{}), sites, all)
 	}
 	return roots
 }
@@ -37,23 +45,31 @@ func (b *batch) count(sites *siteIndex, all *releases) {
 			byRoot[root] = append(byRoot[root], l)
 		}
 	}
-	for root, lags := range byRoot {
-		y := b.loadTally(root)
-		for _, l := range lags {
-			y.add(b.tx, root, l, sites.of(l.site))
-		}
-		y.settle()
-		b.saveTally(root, y, all)
+	// In order, the rows fall on pages that are already at hand.
+	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
+		b.addToTallies(root, slices.Values(byRoot[root]), sites, all)
 	}
 }
 
-func (t *tx) saveTally(issue string, y *tally, all *releases) {
-	if y.lags == 0 {
-		t.exec(`DELETE FROM tallies WHERE issue = ?`, issue)
-		t.exec(`DELETE FROM summaries WHERE issue = ?`, issue)
-		return
+func (t *tx) addToTallies(root string, lags iter.Seq[*lagRow], sites *siteIndex, all *releases) {
+	tallies := map[int64]*tally{}
+	for l := range lags {
+		for _, release := range [...]int64{allReleases, l.release} {
+			if tallies[release] == nil {
+				tallies[release] = t.loadTallyIn(root, release)
+			}
+			tallies[release].add(t, root, l, sites.of(l.site))
+		}
 	}
-	s := t.summarise(issue, y, all)
-	t.exec(`INSERT INTO tallies (issue, tally) VALUES (?, ?) ON CONFLICT DO UPDATE SET tally = excluded.tally`, issue, y.pack())
-	t.exec(`INSERT INTO summaries (issue, app, summary) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary`, issue, s.App, s.pack())
+	for release, y := range tallies {
+		y.settle()
+		s := t.summarise(root, y, all)
+		t.exec(`INSERT INTO tallies (issue, release, tally) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET tally = excluded.tally`, root, release, y.pack())
+		t.exec(`INSERT OR REPLACE INTO summaries VALUES (?, ?, ?)`, release, root, s.pack())
+	}
+}
+
+func (t *tx) dropTallies(issue string) {
+	t.exec(`DELETE FROM summaries WHERE issue = ?1 AND release IN (SELECT release FROM tallies WHERE issue = ?1)`, issue)
+	t.exec(`DELETE FROM tallies WHERE issue = ?`, issue)
 }

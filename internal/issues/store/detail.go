@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -29,14 +29,15 @@ func (db *DB) Issue(ctx context.Context, id string, asked issues.Scope) (*issues
 		n := time.Duration(y.lags)
 		d := &issues.Detail{
 			Issue: sum.Issue, Latency: y.latency, Mean: split(y.wait/n, y.handling/n, y.presentation/n),
-			Causes: causeShares(y), ByRelease: s.releaseShares(issue.app, y), Worst: s.lagDetail(y.worst), ResolvedIn: issue.fixedIn,
+			Causes: y.causes.Shares(y.lags), ByRelease: s.releaseShares(issue.app, y), Worst: s.lagDetail(y.worst), ResolvedIn: issue.fixedIn,
 		}
 		s.addSources(d, y)
 		s.addTriage(d)
 
 		p := newProfiler(s, issues.ProfileQuery{})
+		p.dossier = new(cause.Dossier)
 		p.addLags(s.lagsOf(issue).and("l.release = ?", sum.releases[len(sum.releases)-1]))
-		d.Profile = p.profile()
+		d.Profile, d.Evidence = p.profile(), p.dossier.Evidence()
 		d.HotSpot = hotSpot(d.Profile.Tree, d.Culprit)
 		return d
 	})
@@ -44,21 +45,6 @@ func (db *DB) Issue(ctx context.Context, id string, asked issues.Scope) (*issues
 
 func split(wait, handling, presentation time.Duration) issues.Split {
 	return issues.Split{Wait: issues.MillisOf(wait), Handling: issues.MillisOf(handling), Presentation: issues.MillisOf(presentation)}
-}
-
-func causeShares(y *tally) []issues.CauseShare {
-	var total time.Duration
-	for _, d := range y.causes {
-		total += d
-	}
-	shares := []issues.CauseShare{}
-	for i, d := range y.causes {
-		if d > 0 {
-			shares = append(shares, issues.CauseShare{Cause: issues.Causes[i], Share: float64(d) / float64(total)})
-		}
-	}
-	slices.SortStableFunc(shares, func(a, b issues.CauseShare) int { return cmp.Compare(b.Share, a.Share) })
-	return shares
 }
 
 func (s *scope) releaseShares(app string, y *tally) []issues.ReleaseShare {

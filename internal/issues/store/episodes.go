@@ -7,7 +7,7 @@ import (
 
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
-	"github.com/lagmon/lagmon/internal/issues/blame"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -64,6 +64,7 @@ func (s *scope) lagDetail(id int64) *issues.LagDetail {
 	for stack := lag.PostedFrom; stack != nil; stack = stack.Caller {
 		d.PostedFrom = append(d.PostedFrom, *stack.Frame)
 	}
+	account := cause.Explain(lag, r.bounds)
 	nodes := map[*report.Stack]cct.Node{}
 	for i, sample := range lag.Samples {
 		node, known := nodes[sample.Stack]
@@ -73,7 +74,7 @@ func (s *scope) lagDetail(id int64) *issues.LagDetail {
 			}
 			nodes[sample.Stack] = node
 		}
-		d.Timeline[i] = issues.Moment{At: issues.MillisOf(sample.At), Weight: issues.MillisOf(sample.Weight), Cause: blame.CauseOf(sample), Node: node}
+		d.Timeline[i] = issues.Moment{At: issues.MillisOf(sample.At), Weight: issues.MillisOf(sample.Weight), Cause: account.CauseOf(sample), Node: node}
 	}
 	return d
 }

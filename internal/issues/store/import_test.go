@@ -147,6 +147,11 @@ func TestALagComesBackAsItWasReported(t *testing.T) {
 		{Role: report.RoleEpisode, Name: "post", Calls: 40, First: 1, Last: 99 * ms, Inclusive: 90 * ms, Exclusive: 5},
 		{Depth: 1, Role: report.RoleListener, Name: "'; DROP TABLE lags; --", Widget: "*widget.Label", Calls: 1},
 	}
+	sent.Paused, sent.Probes = 3*ms, report.ProbeFollow
+	sent.Vitals = report.Vitals{report.Elapsed: 100e6, report.ThreadDelay: 0, report.Metric(999): 7}
+	sent.Goroutines = []report.Goroutine{waker(60, "main.fetch:4 runtime.chansend", span{60, "main.fetch:3 time.Sleep", "sleep"})}
+	sent.Goroutines[0].ID, sent.Goroutines[0].Shares = 17, true
+	sent.Allocations = []report.Allocation{{Stack: stackOf("main.show:2 runtime.mallocgc"), Bytes: 1 << 40, Objects: 3}}
 	r.play(session{}, sent)
 	got, err := read(t.Context(), r.DB, func(t *tx) *report.Lag {
 		_, lag := t.loadLag(1)

@@ -126,8 +126,8 @@ func (s session) header() report.Header {
 func (s session) run() *report.Run {
 	at := time.Date(2026, 1, 1+s.day, 0, 0, 0, 0, time.UTC)
 	return &report.Run{
-		Started: at, System: report.System{OS: cmp.Or(s.os, "linux")},
-		Build: report.Build{App: cmp.Or(s.app, "notes"), Release: cmp.Or(s.release, "v1.0.0"), Time: at},
+		Started: at, System: report.System{OS: cmp.Or(s.os, "linux"), Cores: 4},
+		Build: report.Build{App: cmp.Or(s.app, "notes"), Release: cmp.Or(s.release, "v1.0.0"), Time: at, Threshold: 100 * ms},
 	}
 }
 

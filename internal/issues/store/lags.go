@@ -3,7 +3,7 @@ package store
 import (
 	"time"
 
-	"github.com/lagmon/lagmon/internal/issues/blame"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -15,7 +15,7 @@ type lagRow struct {
 
 	source, site int64
 	contested    bool
-	// findings packs a trace's causes, then its lines, then its evidence.
+	// findings packs a trace's causes and other goroutine, then its lines, then its evidence.
 	findings []byte
 }
 
@@ -37,16 +37,24 @@ func (l *lagRow) latency() time.Duration { return l.wait + l.handling + l.presen
 // loadLag returns a lag as it was reported, less its ID and its Start.
 func (t *tx) loadLag(id int64) (*lagRow, *report.Lag) {
 	row := new(lagRow)
-	var body []byte
-	t.row(append(row.columns(), &body), "SELECT "+lagColumns+", body"+lagsWithRuns+" JOIN lag_bodies ON lag = l.id WHERE l.id = ?", id)
+	var vitals, body []byte
+	t.row(append(row.columns(), &vitals, &body), "SELECT "+lagColumns+", vitals, body"+lagsWithRuns+" JOIN lag_bodies ON lag = l.id WHERE l.id = ?", id)
+	return row, t.lagOf(row, vitals, body)
+}
+
+func (t *tx) lagOf(row *lagRow, vitals, body []byte) *report.Lag {
 	lag := &report.Lag{Wait: row.wait, Handling: row.handling, Presentation: row.presentation, Fatal: row.fatal}
+	for v := range t.unpack(vitals).allVitals {
+		lag.Vitals = v
+	}
 	t.unpack(body).lagBody(lag)
-	return row, lag
+	return lag
 }
 
 // addLag stores a lag in place of any earlier record of it.
 func (b *batch) addLag(r *run, seq uint32, lag *report.Lag) {
 	number := int64(lag.ID)
+	r.length = max(r.length, lag.Start+lag.Handling+lag.Presentation)
 	var earlier, earlierSeq int64
 	// Most lags are of a run that is new, and have a higher number than any before.
 	if !r.isNew || lag.ID <= r.highestLag {
@@ -81,7 +89,7 @@ func (b *batch) addLag(r *run, seq uint32, lag *report.Lag) {
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		row.run, number, int64(seq), row.release, row.at, int64(row.wait), int64(row.handling), int64(row.presentation), row.fatal,
 		row.source, row.site, row.contested, row.findings)
-	b.exec(`INSERT INTO lag_bodies VALUES (?, ?)`, row.id, body)
+	b.exec(`INSERT INTO lag_bodies VALUES (?, ?, ?)`, row.id, packVitals(lag.Vitals), body)
 	b.await(row, origin)
 	b.gained++
 }
@@ -95,12 +103,13 @@ func (b *batch) await(row *lagRow, origin string) {
 
 // trace fills in what a lag shows, and pools its evidence.
 func (b *batch) trace(r *run, row *lagRow, lag *report.Lag) {
-	trace := b.tracer.Trace(lag, b.total(r.release, b.sources.id(b.tx, lag.Source)).usual)
+	trace := b.tracer.Trace(lag, r.bounds, b.total(r.release, b.sources.id(b.tx, lag.Source)).usual)
 	s := b.site(r, trace.Path, row.at)
 	row.source, row.site, row.contested = b.sources.id(b.tx, trace.Source), s.id, trace.Contested
 
 	findings := make(packer, 0, 64)
 	findings.causes(&trace.Causes)
+	findings.int(b.frames.id(b.tx, trace.Other))
 	findings.len(len(trace.Lines))
 	for _, line := range trace.Lines {
 		findings.int(b.frames.id(b.tx, line))
@@ -112,13 +121,19 @@ func (b *batch) trace(r *run, row *lagRow, lag *report.Lag) {
 	row.findings = findings
 }
 
-// readFindings returns a lag's causes and lines, and leaves its evidence in u.
-func readFindings(u *unpacker, lines []int64) (blame.CauseTimes, []int64) {
-	causes := u.causes()
+// findings is what a trace found, with frames as ids.
+type findings struct {
+	causes cause.Times
+	other  int64
+	lines  []int64
+}
+
+// read leaves the trace's evidence in u.
+func (f *findings) read(u *unpacker) {
+	f.causes, f.other, f.lines = u.causes(), u.int(), f.lines[:0]
 	for range u.len() {
-		lines = append(lines, u.int())
+		f.lines = append(f.lines, u.int())
 	}
-	return causes, lines
 }
 
 // untrace takes back what trace did, and returns the issue that the lag was in
@@ -126,7 +141,7 @@ func readFindings(u *unpacker, lines []int64) (blame.CauseTimes, []int64) {
 func (b *batch) untrace(row *lagRow) string {
 	s := b.loadSite(row.site)
 	u := b.unpack(row.findings)
-	readFindings(u, nil)
+	new(findings).read(u)
 	for depth := range s.links {
 		b.link(s, depth).add(u.evidence(), -1)
 	}

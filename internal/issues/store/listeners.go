@@ -51,10 +51,8 @@ func (s *scope) listenerProfile(app string, releases []int64) issues.ListenerPro
 	}
 	for id, m := range bySource {
 		profile.Episodes.Merge(m.episodes)
-		listener, calls := issues.Listener{Source: *s.sources.value(s.tx, id), Own: true}, m.own
-		if calls.inclusive.Count() == 0 {
-			listener.Own, calls = false, m.other
-		}
+		calls, own := m.listener()
+		listener := issues.Listener{Source: *s.sources.value(s.tx, id), Own: own}
 		if listener.Count = calls.inclusive.Count(); listener.Count > 0 {
 			listener.Inclusive, listener.Exclusive = issues.QuantilesOf(calls.inclusive), issues.QuantilesOf(calls.exclusive)
 			profile.Listeners = append(profile.Listeners, listener)

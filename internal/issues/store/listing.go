@@ -19,44 +19,57 @@ func (db *DB) Issues(ctx context.Context, q issues.IssueQuery) ([]issues.Issue, 
 		for range t.rows(row.columns(), "SELECT "+standingColumns+" FROM issues WHERE status != ?", issues.Open) {
 			decided[row.id] = row
 		}
-		summaries := s.summaries()
-		var wanted []*issues.Issue
-		for _, sum := range summaries {
+		var own, machines []*issues.Issue
+		for _, sum := range s.summaries() {
 			s.complete(sum, cmp.Or(decided[sum.ID], newStanding(sum.ID, sum.App)))
-			if allows(q.Statuses, sum.Status) && allows(q.Causes, sum.Cause) {
-				wanted = append(wanted, &sum.Issue)
+			switch {
+			case !allows(q.Statuses, sum.Status) || !allows(q.Causes, sum.Cause):
+			case !sum.Machine:
+				own = append(own, &sum.Issue)
+			case q.Machine:
+				machines = append(machines, &sum.Issue)
 			}
 		}
-		slices.SortFunc(wanted, func(a, b *issues.Issue) int { return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(a.ID, b.ID)) })
-		if q.Limit > 0 {
-			wanted = wanted[:min(q.Limit, len(wanted))]
-		}
-		listed := make([]issues.Issue, len(wanted))
-		for i, issue := range wanted {
-			listed[i] = *issue
-		}
-		return listed
+		return append(worstFirst(own, q.Limit), worstFirst(machines, 0)...)
 	})
+}
+
+func worstFirst(wanted []*issues.Issue, limit int) []issues.Issue {
+	slices.SortFunc(wanted, func(a, b *issues.Issue) int { return cmp.Or(cmp.Compare(b.Lost, a.Lost), cmp.Compare(a.ID, b.ID)) })
+	if limit > 0 {
+		wanted = wanted[:min(limit, len(wanted))]
+	}
+	listed := make([]issues.Issue, len(wanted), len(wanted)+1)
+	for i, issue := range wanted {
+		listed[i] = *issue
+	}
+	return listed
 }
 
 func allows[T comparable](filter []T, value T) bool {
 	return len(filter) == 0 || slices.Contains(filter, value)
 }
 
-// summaries reads what is stored, unless the scope leaves out some lags.
+// summaries reads what is stored, unless the scope leaves out some runs of a release.
 func (s *scope) summaries() []*summary {
 	var summaries []*summary
-	if s.whole {
-		var id, app string
+	if s.wholeReleases() {
+		releases := []int64{allReleases}
+		if !s.whole {
+			releases = s.releaseIDs()
+		}
+		var id string
 		var blob sql.RawBytes
-		for range s.rows(into{&id, &app, &blob}, `SELECT issue, app, summary FROM summaries WHERE ?1 IN ('', app)`, s.app) {
-			summaries = append(summaries, new(s.unpack(blob).summary(id, app)))
+		for range s.rows(into{&id, &blob}, "SELECT issue, summary FROM summaries WHERE release"+inList, list(releases)) {
+			if sum := s.unpack(blob).summary(id); s.app == "" || sum.App == s.app {
+				summaries = append(summaries, &sum)
+			}
 		}
 		return summaries
 	}
 	tallies := map[string]*tally{}
 	var l lagRow
-	c := s.runs.and("r.release"+inList, list(s.releaseIDs()))
+	c := s.onRuns()
 	for range s.rows(l.columns(), "SELECT "+lagColumns+" FROM runs r CROSS JOIN lags l ON l.run = r.id"+c.where(), c.args...) {
 		f := s.sites.of(l.site)
 		root := s.sites.root(f.issue)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/lagmon/lagmon/internal/issues/blame"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -58,7 +59,7 @@ func (p *packer) histogram(h report.Histogram) {
 }
 
 // causes packs the causes that have time, after a mask of them.
-func (p *packer) causes(times *blame.CauseTimes) {
+func (p *packer) causes(times *cause.Times) {
 	var mask int64
 	for i, d := range times {
 		if d != 0 {
@@ -162,7 +163,7 @@ func (u *unpacker) histogram(h *report.Histogram) {
 	h.Max = max(h.Max, u.time())
 }
 
-func (u *unpacker) causes() (times blame.CauseTimes) {
+func (u *unpacker) causes() (times cause.Times) {
 	mask := u.int()
 	for i := range times {
 		if mask&(1<<i) != 0 {

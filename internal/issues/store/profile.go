@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -91,6 +93,8 @@ type profiler struct {
 	sampled        int64
 	// builds maps each build in the tree to its release.
 	builds map[int64]int64
+	// dossier, unless nil, takes in the lags that the tree does.
+	dossier *cause.Dossier
 }
 
 func newProfiler(s *scope, q issues.ProfileQuery) *profiler {
@@ -113,13 +117,13 @@ func (p *profiler) profile() *issues.Profile {
 }
 
 // thin narrows a condition that a number of rows meet to an even sample of them.
-func thin(c condition, id string, rows int64) condition {
-	if rows <= maxMerged {
+func thin(c condition, id string, rows, wanted int64) condition {
+	if rows <= wanted {
 		return c
 	}
 	// Multiples of the golden ratio spread evenly, whatever rhythm the ids have.
 	const modulus = 1 << 31
-	return c.and("("+id+" * 1327217885) % 2147483648 < ?", modulus*maxMerged/rows)
+	return c.and("("+id+" * 1327217885) % 2147483648 < ?", modulus*wanted/rows)
 }
 
 // merge adds what was read, scaled up to the episodes that it stands for.
@@ -134,6 +138,9 @@ func (p *profiler) merge(part *cct.Tree, episodes int64) {
 	p.tree.Merge(part)
 }
 
+// inTimeOrder keeps ties in the evidence from turning on the order of import.
+const inTimeOrder = " ORDER BY l.at, r.uid"
+
 func (p *profiler) addLags(c condition) {
 	if p.atLeast > 0 {
 		c = c.and(lagLatency+" >= ?", p.atLeast)
@@ -141,38 +148,50 @@ func (p *profiler) addLags(c condition) {
 	if p.below > 0 {
 		c = c.and(lagLatency+" < ?", p.below)
 	}
-	var lags, release int64
+	var lags int64
 	p.row(into{&lags}, "SELECT count(*) FROM lags l"+c.where(), c.args...)
-	c = thin(c, "l.id", lags)
+	c = thin(c, "l.id", lags, maxMerged)
 
 	part := cct.New()
-	var build int64
-	var body []byte
-	for range p.rows(into{&release, &build, &body},
-		"SELECT l.release, r.build, body"+lagsWithRuns+" CROSS JOIN lag_bodies ON lag = l.id"+c.where(), c.args...) {
-		u := p.unpack(body)
-		part.AddSamples(u.samples(u.stacks()))
+	var l lagRow
+	var build, bounds int64
+	var vitals, body sql.RawBytes
+	for range p.rows(append(l.columns(), &build, &bounds, &vitals, &body),
+		"SELECT "+lagColumns+", r.build, r.bounds, vitals, body"+lagsWithRuns+" CROSS JOIN lag_bodies ON lag = l.id"+c.where()+inTimeOrder, c.args...) {
+		lag := p.lagOf(&l, vitals, body)
+		if part.AddSamples(lag.Samples); p.dossier != nil {
+			p.dossier.Add(cause.Explain(lag, p.boundsOf(bounds)))
+		}
 		part.Episodes++
-		p.builds[build] = release
+		p.builds[build] = l.release
 	}
 	p.merge(part, lags)
 }
 
-func (p *profiler) addFast(baselines []sourceInRelease) {
+// sampleActivity returns a condition on the table activity, called a, for each
+// baseline. Together they take an even sample of about the wanted size.
+func (s *scope) sampleActivity(baselines []sourceInRelease, wanted int64) []condition {
 	conditions := make([]condition, len(baselines))
-	var rows, episodes int64
+	var rows int64
 	for i, key := range baselines {
 		var n int64
-		conditions[i] = p.on("a").and("a.release = ? AND a.source = ?", key.release, key.source)
-		p.row(into{&n}, "SELECT count(*) FROM activity a"+conditions[i].where(), conditions[i].args...)
-		rows, episodes = rows+n, episodes+p.episodesInRange(p.fastLatency(key))
+		conditions[i] = s.on("a").and("a.release = ? AND a.source = ?", key.release, key.source)
+		s.row(into{&n}, "SELECT count(*) FROM activity a"+conditions[i].where(), conditions[i].args...)
+		rows += n
 	}
+	for i, c := range conditions {
+		conditions[i] = thin(c, "a.id", rows, wanted)
+	}
+	return conditions
+}
 
+func (p *profiler) addFast(baselines []sourceInRelease) {
 	part := cct.New()
-	var build int64
+	var build, episodes int64
 	var timings, trees []byte
-	for i, key := range baselines {
-		c := thin(conditions[i], "a.id", rows)
+	for i, c := range p.sampleActivity(baselines, maxMerged) {
+		key := baselines[i]
+		episodes += p.episodesInRange(p.fastLatency(key))
 		for range p.rows(into{&build, &timings, &trees},
 			"SELECT r.build, timings, trees FROM activity a CROSS JOIN runs r ON r.id = a.run"+c.where(), c.args...) {
 			n := p.episodesInRange(p.fastOf(timings))

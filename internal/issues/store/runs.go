@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -16,6 +17,8 @@ type run struct {
 	built, started              int64
 	system, settings, described int64
 	seen                        []int64
+	bounds                      cause.Setting
+	length                      time.Duration
 
 	// What the batch has done to it.
 	isNew, changed bool
@@ -24,18 +27,19 @@ type run struct {
 	highestLag     uint64
 }
 
-const runColumns = `r.id, r.install, r.release, r.build, v.app, r.built, r.started, r.system, r.settings, r.described, r.seen
+const runColumns = `r.id, r.install, r.release, r.build, v.app, r.built, r.started, r.system, r.settings, r.described, r.seen, r.length, r.bounds
 	FROM runs r JOIN releases v ON v.id = r.release`
 
 // loadRun returns nil if no run meets the condition.
 func (t *tx) loadRun(condition string, args ...any) *run {
 	r := new(run)
 	var seen []byte
-	columns := into{&r.id, &r.install, &r.release, &r.build, &r.app, &r.built, &r.started, &r.system, &r.settings, &r.described, &seen}
+	var bounds int64
+	columns := into{&r.id, &r.install, &r.release, &r.build, &r.app, &r.built, &r.started, &r.system, &r.settings, &r.described, &seen, &r.length, &bounds}
 	if !t.row(columns, "SELECT "+runColumns+" WHERE "+condition, args...) {
 		return nil
 	}
-	r.seen = t.unpack(seen).steps()
+	r.seen, r.bounds = t.unpack(seen).steps(), t.boundsOf(bounds)
 	return r
 }
 
@@ -61,6 +65,7 @@ func (b *batch) run(header report.Header, record report.Record) *run {
 
 func (b *batch) insertRun(r *run, uid report.ID, description *report.Run) {
 	build := &description.Build
+	r.bounds = cause.SettingOf(description)
 	r.app, r.build, r.built, r.started = build.App, documentID(b.tx, build), moment(build.Time), moment(description.Started)
 	b.row(into{&r.release}, `
 		INSERT INTO releases (app, name, build, version, built, runs, active, dropped) VALUES (?, ?, ?, ?, ?, 1, 0, 0)
@@ -69,8 +74,8 @@ func (b *batch) insertRun(r *run, uid report.ID, description *report.Run) {
 			version = iif(excluded.built > built, excluded.version, version)
 		RETURNING id`, build.App, build.Release, r.build, build.Version, r.built)
 	r.id = b.exec(`
-		INSERT INTO runs (uid, install, release, build, built, started, system, settings, described, active, dropped, seen)
-		VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, x'00')`, uid.String(), r.install, r.release, r.build, r.built, r.started)
+		INSERT INTO runs (uid, install, release, build, built, started, bounds, system, settings, described, active, dropped, seen, length)
+		VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, x'00', 0)`, uid.String(), r.install, r.release, r.build, r.built, r.started, documentID(b.tx, r.bounds))
 }
 
 // moment keeps a wild or missing clock within what an int64 holds, with room
@@ -97,6 +102,13 @@ func (b *batch) describe(r *run, seq uint32, description *report.Run) {
 	}
 }
 
+func (b *batch) addExit(r *run, exit *report.Exit) {
+	r.length = max(r.length, exit.At)
+	b.exec(`
+		INSERT INTO exits VALUES (?, ?, ?)
+		ON CONFLICT DO UPDATE SET at = max(at, excluded.at), panicked = max(panicked, excluded.panicked)`, r.id, exit.At, exit.Panicked)
+}
+
 func (b *batch) saveRuns() {
 	for _, r := range b.runs {
 		if !r.changed {
@@ -104,8 +116,8 @@ func (b *batch) saveRuns() {
 		}
 		var seen packer
 		seen.steps(r.seen)
-		b.exec(`UPDATE runs SET system = ?, settings = ?, described = ?, seen = ?, active = active + ?, dropped = dropped + ? WHERE id = ?`,
-			r.system, r.settings, r.described, seen.blob(), r.active, r.dropped, r.id)
+		b.exec(`UPDATE runs SET system = ?, settings = ?, described = ?, seen = ?, length = ?, active = active + ?, dropped = dropped + ? WHERE id = ?`,
+			r.system, r.settings, r.described, seen.blob(), r.length, r.active, r.dropped, r.id)
 		b.exec(`UPDATE releases SET active = active + ?, dropped = dropped + ? WHERE id = ?`, r.active, r.dropped, r.release)
 	}
 }

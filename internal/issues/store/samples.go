@@ -141,46 +141,6 @@ func (u *unpacker) samples(stacks []*report.Stack) []report.Sample {
 	return samples
 }
 
-const noBacklog = -1
-
-// lagBody packs the parts of a lag that have no column. More can follow at the
-// end without a migration, since older bodies simply stop there.
-func (s *samplePacker) lagBody(t *tx, lag *report.Lag) []byte {
-	return s.pack(func(p *packer) {
-		s.samples(t, p, lag.Samples)
-		p.int(s.stack(t, lag.PostedFrom), t.sources.id(t, lag.Source), int64(lag.UI))
-		p.len(len(lag.Landmarks))
-		for _, m := range lag.Landmarks {
-			p.int(int64(m.Depth), t.texts.id(t, string(m.Role)), t.texts.id(t, m.Name), t.texts.id(t, m.Widget), int64(m.Calls))
-			p.time(m.First, m.Last-m.First, m.Last-m.First-m.Inclusive, m.Exclusive)
-		}
-		if b := lag.Backlog; b == nil {
-			p.int(noBacklog)
-		} else {
-			p.int(int64(b.Posts))
-			p.time(b.Span, b.Busy)
-		}
-	})
-}
-
-// lagBody fills in what samplePacker.lagBody packed.
-func (u *unpacker) lagBody(lag *report.Lag) {
-	text := func() string { return *u.t.texts.value(u.t, u.int()) }
-	stacks := u.stacks()
-	lag.Samples = u.samples(stacks)
-	lag.PostedFrom, lag.Source, lag.UI = stacks[u.index(u.int(), len(stacks))], *u.t.sources.value(u.t, u.int()), int(u.int())
-	lag.Landmarks = make([]report.Landmark, u.len())
-	for i := range lag.Landmarks {
-		m := report.Landmark{Depth: int(u.int()), Role: report.Role(text()), Name: text(), Widget: text(), Calls: int(u.int()), First: u.time()}
-		m.Last = m.First + u.time()
-		m.Inclusive, m.Exclusive = m.Last-m.First-u.time(), u.time()
-		lag.Landmarks[i] = m
-	}
-	if posts := u.int(); posts != noBacklog {
-		lag.Backlog = &report.Backlog{Posts: int(posts), Span: u.time(), Busy: u.time()}
-	}
-}
-
 func (s *samplePacker) fastTrees(t *tx, trees []report.FastTree) []byte {
 	return s.pack(func(p *packer) {
 		p.len(len(trees))

@@ -68,8 +68,11 @@ func (t *tx) scope(asked issues.Scope) *scope {
 
 func (s *scope) wholeReleases() bool { return len(s.runs.terms) == 0 }
 
+// onRuns limits the table runs, called r, to the scope.
+func (s *scope) onRuns() condition { return s.runs.and("r.release"+inList, list(s.releaseIDs())) }
+
 func (s *scope) measureUse() {
-	c := s.runs.and("r.release"+inList, list(s.releaseIDs()))
+	c := s.onRuns()
 	clear(s.uses)
 	var release int64
 	var u use
@@ -130,5 +133,18 @@ func (s *scope) tally(issue standing) *tally {
 	if s.whole {
 		return s.loadTally(issue.id)
 	}
-	return s.countLags(issue.id, s.sites, s.on("l"))
+	y := newTally()
+	if !s.wholeReleases() {
+		for l := range s.eachLag(issue.id, s.sites, s.on("l")) {
+			y.add(s.tx, issue.id, l, s.sites.of(l.site))
+		}
+		y.settle()
+		return y
+	}
+	for id := range s.uses { // an app has one release of a name
+		if s.all.of(id).app == issue.app {
+			y = s.loadTallyIn(issue.id, id)
+		}
+	}
+	return y
 }

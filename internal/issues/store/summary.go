@@ -21,7 +21,7 @@ type summary struct {
 // summarise takes a tally with at least one lag.
 func (t *tx) summarise(id string, y *tally, all *releases) summary {
 	s := summary{releases: y.releases(all), Issue: issues.Issue{
-		ID: id, Cause: y.causes.Largest(), Listeners: []string{},
+		ID: id, Listeners: []string{},
 		Lags: y.lags, Fatal: y.fatal, Users: int64(len(y.users)), Runs: int64(len(y.runs)),
 		Lost: issues.MillisOf(y.lost()), Max: issues.MillisOf(y.latency.Max),
 		P50: issues.MillisOf(y.latency.Quantile(0.5)), P95: issues.MillisOf(y.latency.Quantile(0.95)),
@@ -37,8 +37,12 @@ func (t *tx) summarise(id string, y *tally, all *releases) summary {
 			s.Listeners = append(s.Listeners, source.Listener)
 		}
 	}
-	story := blame.Story{Source: sources[0].Source, Cause: s.Cause, Fatal: 2*y.fatal > y.lags}
+	story := blame.Story{Source: sources[0].Source, Fatal: 2*y.fatal > y.lags, Other: t.mainOther(y)}
 	story.Culprit, story.Callee = t.hottestSpot(y, all)
+	s.Machine = story.Culprit.Function == blame.Machine
+	leading := y.causes.Leading(s.Machine)
+	s.Cause, s.Reason = leading.Cause(), leading.Reason()
+	story.Cause, story.Reason = s.Cause, s.Reason
 	s.App, s.Kind, s.Title = all.of(s.releases[0]).app, story.Source.Kind, story.Title()
 	s.Culprit, s.Origin, s.File, s.Line = story.Culprit.Function, story.Culprit.Origin, story.Culprit.File, story.Culprit.Line
 	return s
@@ -86,9 +90,26 @@ func (t *tx) hottestSpot(y *tally, all *releases) (line, callee report.Frame) {
 	return *frame(best.line), *frame(best.callee)
 }
 
+// mainOther returns a line of the function that held up most of an issue's time.
+func (t *tx) mainOther(y *tally) report.Frame {
+	if len(y.others) == 0 {
+		return report.Frame{}
+	}
+	frame := func(id int64) *report.Frame { return t.frames.value(t, id) }
+	byFunction := map[string]time.Duration{}
+	for id, d := range y.others {
+		byFunction[frame(id).Function] += d
+	}
+	return *frame(slices.MaxFunc(slices.Collect(maps.Keys(y.others)), func(a, b int64) int {
+		f, g := frame(a), frame(b)
+		return cmp.Or(cmp.Compare(byFunction[f.Function], byFunction[g.Function]), cmp.Compare(f.Function, g.Function),
+			cmp.Compare(y.others[a], y.others[b]), cmp.Compare(f.Line, g.Line))
+	}))
+}
+
 func (s *summary) pack() []byte {
 	p := make(packer, 0, 512)
-	p.string(s.Title, string(s.Kind), string(s.Cause), s.Culprit, string(s.Origin), s.File)
+	p.string(s.App, s.Title, string(s.Kind), string(s.Cause), string(s.Reason), s.Culprit, string(s.Origin), s.File)
 	p.strings(s.Listeners)
 	p.int(int64(s.Line), s.Lags, s.Fatal, s.Users, s.Runs, moment(s.FirstSeen), moment(s.LastSeen))
 	p.time(s.Lost.Duration(), s.P50.Duration(), s.P95.Duration(), s.Max.Duration())
@@ -96,23 +117,24 @@ func (s *summary) pack() []byte {
 	return p
 }
 
-func (u *unpacker) summary(id, app string) summary {
+func (u *unpacker) summary(id string) summary {
 	millis := func() issues.Millis { return issues.MillisOf(u.time()) }
 	at := func() time.Time { return timeAt(u.int()) }
-	return summary{issues.Issue{
-		ID: id, App: app,
-		Title: u.string(), Kind: report.Kind(u.string()), Cause: issues.Cause(u.string()),
+	s := summary{issues.Issue{
+		ID: id, App: u.string(), Title: u.string(), Kind: report.Kind(u.string()), Cause: issues.Cause(u.string()), Reason: issues.Reason(u.string()),
 		Culprit: u.string(), Origin: report.Origin(u.string()), File: u.string(), Listeners: u.strings(),
 		Line: int(u.int()), Lags: u.int(), Fatal: u.int(), Users: u.int(), Runs: u.int(), FirstSeen: at(), LastSeen: at(),
 		Lost: millis(), P50: millis(), P95: millis(), Max: millis(),
 	}, u.steps()}
+	s.Machine = s.Culprit == blame.Machine
+	return s
 }
 
 // reportedIn returns all releases that have reported an issue.
 func (t *tx) reportedIn(issue string) []int64 {
 	var blob []byte
-	if !t.row(into{&blob}, `SELECT summary FROM summaries WHERE issue = ?`, issue) {
+	if !t.row(into{&blob}, `SELECT summary FROM summaries WHERE release = ? AND issue = ?`, allReleases, issue) {
 		return nil
 	}
-	return t.unpack(blob).summary("", "").releases
+	return t.unpack(blob).summary(issue).releases
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lagmon/lagmon/internal/issues/blame"
+	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -15,7 +15,7 @@ type tally struct {
 	lags, fatal                  int64
 	wait, handling, presentation time.Duration
 	latency                      report.Histogram
-	causes                       blame.CauseTimes
+	causes                       cause.Times
 	first, last                  int64
 	// worst is the id of the slowest lag, and worstAt its moment.
 	worst, worstAt int64
@@ -25,6 +25,8 @@ type tally struct {
 
 	sources map[sourceInRelease]share
 	spots   map[spot]time.Duration
+	// others has the lines of the goroutines that held the UI up, as ids of frames.
+	others map[int64]time.Duration
 }
 
 type runShare struct{ run, lags int64 }
@@ -43,7 +45,7 @@ type spot struct {
 }
 
 func newTally() *tally {
-	return &tally{sources: map[sourceInRelease]share{}, spots: map[spot]time.Duration{}}
+	return &tally{sources: map[sourceInRelease]share{}, spots: map[spot]time.Duration{}, others: map[int64]time.Duration{}}
 }
 
 // add counts a lag for the issue that it is listed under.
@@ -67,10 +69,13 @@ func (y *tally) add(t *tx, root string, l *lagRow, f filing) {
 	y.sources[key] = y.sources[key].plus(share{1, latency})
 
 	var room [16]int64
-	causes, lines := readFindings(t.unpack(l.findings), room[:0])
-	for i, d := range causes {
-		y.causes[i] += d
+	found := findings{lines: room[:0]}
+	found.read(t.unpack(l.findings))
+	y.causes.Add(&found.causes)
+	if found.other != 0 {
+		y.others[found.other] += latency
 	}
+	lines := found.lines
 	if f.depth < 0 || f.depth+1 >= len(lines) {
 		t.corrupt("a lag does not fit its path")
 		return
@@ -110,6 +115,25 @@ func (y *tally) releases(all *releases) []int64 {
 	return all.sort(ids)
 }
 
+func (y *tally) sourceIDs() (ids []int64) {
+	for key := range y.sources {
+		ids = append(ids, key.source)
+	}
+	return ids
+}
+
+func (y *tally) runIDs() (ids []int64) {
+	for _, r := range y.runs {
+		ids = append(ids, r.run)
+	}
+	return ids
+}
+
+func (y *tally) hasRun(id int64) bool {
+	_, found := slices.BinarySearchFunc(y.runs, id, func(r runShare, id int64) int { return cmp.Compare(r.run, id) })
+	return found
+}
+
 func (y *tally) pack() []byte {
 	p := make(packer, 0, 256+2*len(y.runs)+len(y.users))
 	p.int(y.lags, y.fatal, y.first, y.last, y.worst, y.worstAt)
@@ -131,14 +155,23 @@ func (y *tally) pack() []byte {
 	for s, d := range y.spots {
 		p.int(s.release, s.line, s.callee, s.merged, int64(d))
 	}
+	p.len(len(y.others))
+	for frame, d := range y.others {
+		p.int(frame, int64(d))
+	}
 	return p
 }
 
+// allReleases stands for a release in the tallies and summaries of whole issues.
+const allReleases = 0
+
 // loadTally returns an empty tally for an issue that has none.
-func (t *tx) loadTally(issue string) *tally {
+func (t *tx) loadTally(issue string) *tally { return t.loadTallyIn(issue, allReleases) }
+
+func (t *tx) loadTallyIn(issue string, release int64) *tally {
 	y := newTally()
 	var blob []byte
-	if !t.row(into{&blob}, `SELECT tally FROM tallies WHERE issue = ?`, issue) {
+	if !t.row(into{&blob}, `SELECT tally FROM tallies WHERE issue = ? AND release = ?`, issue, release) {
 		return y
 	}
 	u := t.unpack(blob)
@@ -158,6 +191,10 @@ func (t *tx) loadTally(issue string) *tally {
 	for range u.len() {
 		s := spot{u.int(), u.int(), u.int(), u.int()}
 		y.spots[s] = u.time()
+	}
+	for range u.len() {
+		frame := u.int()
+		y.others[frame] = u.time()
 	}
 	return y
 }

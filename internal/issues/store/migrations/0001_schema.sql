@@ -58,6 +58,8 @@ CREATE TABLE runs (
     build     INTEGER NOT NULL REFERENCES texts,
     built     INTEGER NOT NULL,
     started   INTEGER NOT NULL,
+    -- The thresholds and the cores: a cause.Setting.
+    bounds    INTEGER NOT NULL REFERENCES texts,
     system    INTEGER NOT NULL REFERENCES texts,
     settings  INTEGER NOT NULL REFERENCES texts,
     -- The sequence number of the record that gave system and settings.
@@ -66,9 +68,18 @@ CREATE TABLE runs (
     dropped   INTEGER NOT NULL,
     -- The sequence numbers of the records imported.
     seen      BLOB NOT NULL,
+    -- The latest time that a record tells of.
+    length    INTEGER NOT NULL,
     UNIQUE (uid, install)
 );
+CREATE INDEX runs_by_length ON runs (length, release);
 CREATE INDEX runs_exposure ON runs (settings, install, release, active);
+
+CREATE TABLE exits (
+    run      INTEGER PRIMARY KEY REFERENCES runs,
+    at       INTEGER NOT NULL,
+    panicked INTEGER NOT NULL
+);
 
 CREATE TABLE lags (
     id           INTEGER PRIMARY KEY,
@@ -91,10 +102,11 @@ CREATE TABLE lags (
 CREATE INDEX lags_by_site ON lags (site, release, run);
 CREATE INDEX lags_contested ON lags (release, source) WHERE contested;
 
--- Samples and landmarks are apart, so that scanning lags stays cheap.
+-- The rest of a lag is apart, so that scanning lags stays cheap.
 CREATE TABLE lag_bodies (
-    lag  INTEGER PRIMARY KEY REFERENCES lags,
-    body BLOB NOT NULL
+    lag    INTEGER PRIMARY KEY REFERENCES lags,
+    vitals BLOB NOT NULL,
+    body   BLOB NOT NULL
 );
 
 -- These keep an earlier record of a withdrawn lag from counting if it comes late.
@@ -105,13 +117,30 @@ CREATE TABLE withdrawals (
     PRIMARY KEY (run, number)
 ) WITHOUT ROWID;
 
--- One source's part of one usage record.
+-- One usage record. Its times count from the start of the run.
+CREATE TABLE stretches (
+    id       INTEGER PRIMARY KEY,
+    run      INTEGER NOT NULL REFERENCES runs,
+    ui       INTEGER NOT NULL,
+    began    INTEGER NOT NULL,
+    ended    INTEGER NOT NULL,
+    active   INTEGER NOT NULL,
+    dropped  INTEGER NOT NULL,
+    cost     BLOB NOT NULL,
+    timeline BLOB NOT NULL,
+    heap     BLOB NOT NULL
+);
+CREATE INDEX stretches_by_run ON stretches (run, began);
+
+-- One source's part of one stretch.
 CREATE TABLE activity (
     id      INTEGER PRIMARY KEY,
     run     INTEGER NOT NULL REFERENCES runs,
     release INTEGER NOT NULL REFERENCES releases,
     source  INTEGER NOT NULL REFERENCES sources,
+    stretch INTEGER NOT NULL REFERENCES stretches,
     timings BLOB NOT NULL,
+    vitals  BLOB NOT NULL,
     trees   BLOB NOT NULL
 );
 CREATE INDEX activity_by_source ON activity (release, source, run);
@@ -208,16 +237,19 @@ CREATE TABLE fast_calls (
 ) WITHOUT ROWID;
 
 -- Each issue with lags that is not part of another has a tally, to which new
--- lags are added, and a summary of it, which is all that a listing reads.
+-- lags are added, and a summary of it, which is all that a listing reads. It has
+-- both for each release with lags, and under release 0 for all together.
 CREATE TABLE tallies (
-    id    INTEGER PRIMARY KEY,
-    issue TEXT NOT NULL UNIQUE REFERENCES issues,
-    tally BLOB NOT NULL
+    id      INTEGER PRIMARY KEY,
+    issue   TEXT NOT NULL REFERENCES issues,
+    release INTEGER NOT NULL,
+    tally   BLOB NOT NULL,
+    UNIQUE (issue, release)
 );
 
 CREATE TABLE summaries (
-    id      INTEGER PRIMARY KEY,
-    issue   TEXT NOT NULL UNIQUE REFERENCES issues,
-    app     TEXT NOT NULL,
-    summary BLOB NOT NULL
-);
+    release INTEGER NOT NULL,
+    issue   TEXT NOT NULL REFERENCES issues,
+    summary BLOB NOT NULL,
+    PRIMARY KEY (release, issue)
+) WITHOUT ROWID;

@@ -1,4 +1,4 @@
-package blame
+package cause
 
 import (
 	"strings"
@@ -39,7 +39,7 @@ func TestCauseOf(t *testing.T) {
 			}
 			sample.Stack = &report.Stack{Frame: frame, Caller: sample.Stack}
 		}
-		if got := CauseOf(sample); got != c.want {
+		if got := Of(sample).Cause(); got != c.want {
 			t.Errorf("state %d, %q, in %s: %s, want %s", c.state, c.reason, c.calls, got, c.want)
 		}
 	}

@@ -1,0 +1,101 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+
+	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/report"
+)
+
+func (p *packer) vitals(v report.Vitals) {
+	p.len(len(v))
+	for metric, value := range v {
+		p.int(int64(metric), value)
+	}
+}
+
+func (u *unpacker) vitals() report.Vitals {
+	n := u.len()
+	v := make(report.Vitals, n)
+	for range n {
+		metric := report.Metric(u.int())
+		v[metric] = u.int()
+	}
+	return v
+}
+
+// packVitals packs those that have any metric, so that SQL can tell a row
+// without vitals by its empty blob.
+func packVitals(all ...report.Vitals) []byte {
+	p := make(packer, 0, 128*len(all))
+	for _, v := range all {
+		if len(v) > 0 {
+			p.vitals(v)
+		}
+	}
+	return p
+}
+
+// allVitals yields what packVitals packed.
+func (u *unpacker) allVitals(yield func(report.Vitals) bool) {
+	for len(u.rest) > 0 {
+		if !yield(u.vitals()) {
+			return
+		}
+	}
+}
+
+// Vitals implements issues.Historian.
+func (db *DB) Vitals(ctx context.Context, id string, asked issues.Scope) ([]issues.Reading, error) {
+	return read(ctx, db, func(t *tx) []issues.Reading {
+		s := t.scope(asked)
+		issue := s.find(id)
+		return append(spread(s.lagReadings(issue)), spread(s.fastReadings(issue))...)
+	})
+}
+
+func (s *scope) lagReadings(issue standing) (readings []issues.Reading) {
+	c := thin(s.lagsOf(issue), "l.id", s.tally(issue).lags, issues.MaxReadings)
+	r := issues.Reading{Lag: true}
+	var blob sql.RawBytes
+	for range s.rows(into{&r.Run, &r.At, &r.Latency, &blob}, `
+		SELECT r.uid, l.at - r.started, coalesce(nullif(l.handling + l.presentation, 0), l.wait), vitals`+
+		lagsWithRuns+" CROSS JOIN lag_bodies ON lag = l.id"+c.where(), c.args...) {
+		for r.Vitals = range s.unpack(blob).allVitals {
+			readings = append(readings, r)
+		}
+	}
+	return readings
+}
+
+func (s *scope) fastReadings(issue standing) (readings []issues.Reading) {
+	var r issues.Reading
+	var blob sql.RawBytes
+	for _, c := range s.sampleActivity(s.baselinesOf(issue), issues.MaxReadings) {
+		for range s.rows(into{&r.Run, &r.At, &blob}, `
+			SELECT r.uid, began / 2 + ended / 2, vitals
+			FROM activity a CROSS JOIN stretches s ON s.id = a.stretch CROSS JOIN runs r ON r.id = a.run`+c.where(), c.args...) {
+			for r.Vitals = range s.unpack(blob).allVitals {
+				r.Latency = time.Duration(r.Vitals[report.Latency])
+				readings = append(readings, r)
+			}
+		}
+	}
+	return readings
+}
+
+// spread puts readings in order, and keeps an even sample of them.
+func spread(all []issues.Reading) []issues.Reading {
+	slices.SortStableFunc(all, func(a, b issues.Reading) int {
+		return cmp.Or(cmp.Compare(a.Run, b.Run), cmp.Compare(a.At, b.At))
+	})
+	kept := make([]issues.Reading, min(len(all), issues.MaxReadings))
+	for i := range kept {
+		kept[i] = all[i*len(all)/len(kept)]
+	}
+	return kept
+}

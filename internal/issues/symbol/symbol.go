@@ -1,0 +1,34 @@
+// Package symbol reads the marks that the compiler and cgo leave in the names
+// of functions.
+package symbol
+
+import (
+	"regexp"
+	"strings"
+)
+
+var numbering = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?[0-9]+|-range[0-9]+)+$`)
+
+// Number returns what the compiler appended to the name of a closure, and
+// nothing for any other function.
+func Number(function string) string {
+	if function == "" || function[len(function)-1] > '9' {
+		return ""
+	}
+	return numbering.FindString(function)
+}
+
+// Cgo reports whether cgo generated a function. If that calls a C function, it
+// also returns the name by which Go code knows it, such as "C.sleep".
+func Cgo(function string) (call string, generated bool) {
+	own := function[strings.LastIndexByte(function, '.')+1:]
+	if !strings.HasPrefix(own, "_") {
+		return "", false
+	}
+	for _, prefix := range []string{"_Cfunc_", "_C2func_"} {
+		if name, ok := strings.CutPrefix(own, prefix); ok {
+			return "C." + name, true
+		}
+	}
+	return "", strings.HasPrefix(own, "_cgo") || strings.HasPrefix(own, "_Cgo")
+}
