@@ -142,6 +142,11 @@ func (d *designer) writeCulprit(c *cause) {
 	}
 }
 
+// waitsOnce reports whether a cause's whole time is a single wait.
+func (c *cause) waitsOnce() bool {
+	return c.has(Blocked) && !c.has(FanOut) && c.culprit.recursion != atEveryLevel
+}
+
 // turnOf chooses what one of a culprit's loops repeats.
 func (d *designer) turnOf(c *cause, helperAllowed bool) statement {
 	works, utilities := computing, d.computingUtilities
@@ -155,8 +160,12 @@ func (d *designer) turnOf(c *cause, helperAllowed bool) statement {
 		turn = call{pick(d.dice, utilities)}
 	case roll < 0.65 && helperAllowed:
 		c.mark(PrivateHelper)
-		for range pick(d.dice, []int{1, 1, 2}) {
-			turn = call{d.newFunction(c.culprit.pkg, turn)}
+		for level := range pick(d.dice, []int{1, 1, 2}) {
+			helper := d.newFunction(c.culprit.pkg, turn)
+			if level == 0 && c.waitsOnce() {
+				c.waiter = helper
+			}
+			turn = call{helper}
 		}
 	}
 	if d.chance(0.15) {

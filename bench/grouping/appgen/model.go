@@ -3,6 +3,7 @@
 package appgen
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/lagmon/lagmon/bench/grouping/appgen/rig"
@@ -69,7 +70,7 @@ func (a *App) Causes() []Cause {
 	for i, c := range a.causes {
 		truth[i].Traits = c.traits
 		for release := range Releases {
-			truth[i].Culprit[release] = a.fullName(c.culprit, release)
+			truth[i].Culprit[release] = a.fullName(cmp.Or(c.waiter, c.culprit), release)
 		}
 	}
 	return truth
@@ -78,8 +79,11 @@ func (a *App) Causes() []Cause {
 type cause struct {
 	number  int
 	culprit *function
-	traits  []Trait
-	parts   []part
+	// waiter is the private helper that makes its one long wait, if there is one.
+	// It takes the culprit's place in the truth.
+	waiter *function
+	traits []Trait
+	parts  []part
 	// usual is its cost in a fast episode, and zero if it runs in none.
 	usual    time.Duration
 	handlers []*handler
