@@ -2,7 +2,7 @@
 // unmonitored build. Run it from the root of the repository, on Linux, with
 // nothing else busy:
 //
-//	go run ./bench/monitor [sampling] [hooks] [samples] [memory] [fyne] [soak]
+//	go run ./bench/monitor [sampling] [hooks] [samples] [exit] [memory] [fyne] [soak]
 //
 // With no argument it runs all but the soak, which takes half an hour.
 package main
@@ -37,7 +37,7 @@ func run(wanted []string) error {
 	for _, part := range []struct {
 		name    string
 		measure func() error
-	}{{"sampling", b.sampling}, {"hooks", b.hooks}, {"samples", b.samples}, {"memory", b.memory}, {"fyne", b.fyne}, {"soak", b.soak}} {
+	}{{"sampling", b.sampling}, {"hooks", b.hooks}, {"samples", b.samples}, {"exit", b.exit}, {"memory", b.memory}, {"fyne", b.fyne}, {"soak", b.soak}} {
 		if !slices.Contains(wanted, part.name) && (len(wanted) > 0 || part.name == "soak") {
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/lagmon/lagmon/internal/weave"
 	"github.com/lagmon/lagmon/internal/weave/weavetest"
@@ -149,6 +150,22 @@ func (b *bench) samples() error {
 		}
 		b.row("GOMAXPROCS=%d, %d busy goroutines\t%.0f\t%.0f", r.Run.System.MaxProcs, load.busy, median(rates), slices.Min(rates))
 	}
+	return nil
+}
+
+func (b *bench) exit() error {
+	var delays [2][]float64
+	for range 15 {
+		for i, binary := range []string{"plain", "woven"} {
+			left, err := b.once(variant{binary, "exit"}, 0)
+			if err != nil {
+				return err
+			}
+			delays[i] = append(delays[i], float64(time.Now().UnixMicro())/1000-left[0])
+		}
+	}
+	b.row("Exit from inside a lag\tmedian\tmost")
+	b.row("added\t%.1f ms\t%.1f ms", median(delays[1])-median(delays[0]), slices.Max(delays[1])-median(delays[0]))
 	return nil
 }
 

@@ -51,7 +51,7 @@ func (g *globals) costChecks(cmd *cobra.Command, app string) (checks []doctor.Ch
 		return []doctor.Check{{Subject: "Cost", Verdict: doctor.Note, Detail: "there is no database at " + g.db + " yet; lagmon run makes one"}}
 	}
 	err := g.query(cmd, func(ctx context.Context, q issues.Querier) error {
-		costs, err := q.(issues.Historian).Costs(ctx, issues.Scope{})
+		costs, err := q.Costs(ctx, issues.Scope{})
 		// A build may have named the app, so with no match all apps are shown.
 		if own := slices.DeleteFunc(slices.Clone(costs), func(c issues.MonitorCost) bool { return c.App != app }); len(own) > 0 {
 			costs = own

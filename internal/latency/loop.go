@@ -41,6 +41,7 @@ func (t *Tracker) LoopBegins(now int64) {
 		t.episode.painted = false
 		t.End(now, 1)
 	}
+	t.Finish(now) // a loop that is run again has not quit after all
 	t.loop.explained, t.loop.pollEnd, t.loop.lastInput = now, now, now
 }
 

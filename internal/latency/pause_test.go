@@ -76,7 +76,7 @@ func TestProbesAreOnForOneListenerAndOffAgain(t *testing.T) {
 			t.Errorf("a later lag has probes %b", got)
 		}
 	}
-	if got := probesOf("main.a", 200*ms) | probesOf("main.a", 200*ms); got != 0 || r.counting {
+	if got := probesOf("main.a", 200*ms) | probesOf("main.a", 300*ms); got != 0 || r.counting {
 		t.Errorf("probes %b are still on; counting: %t", got, r.counting)
 	}
 	r.idle(time.Duration(restFor))

@@ -72,7 +72,7 @@ func (a archiveImporter) Import(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer archive.Close()
-	data, err := gcexportdata.NewReader(bufio.NewReader(archive))
+	data, err := gcexportdata.NewReader(bufio.NewReader(archive)) //nolint:staticcheck // deprecated for Go versions after the supported ones
 	if err != nil {
 		return nil, err
 	}

@@ -145,11 +145,12 @@ func (w *weaver) owner(fn *ast.FuncDecl, field *ast.SelectorExpr, at ast.Node) (
 		receiver = w.info.Defs[fn.Recv.List[0].Names[0]]
 	}
 	var holder types.Type
-	if field != nil && w.info.Selections[field] != nil {
+	switch {
+	case field != nil && w.info.Selections[field] != nil:
 		holder = w.info.TypeOf(field.X)
-	} else if receiver != nil {
+	case receiver != nil:
 		holder = receiver.Type()
-	} else {
+	default:
 		return "", "nil"
 	}
 	static = types.TypeString(holder, (*types.Package).Name)

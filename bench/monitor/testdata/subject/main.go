@@ -24,7 +24,7 @@ func main() {
 	scenarios := map[string]func(int){
 		"lost": func(n int) { lost(n, false) }, "lost-fgprof": func(n int) { lost(n, true) },
 		"episode": episode, "landmark": landmark, "listener": listener, "post": post, "wake": wake,
-		"samples": samples, "memory": memory,
+		"samples": samples, "memory": memory, "exit": exit,
 	}
 	loop.Run(func() { scenarios[os.Args[1]](n) })
 }
@@ -127,6 +127,17 @@ func samples(n int) {
 		loop.Click(func() { nest(40, func() { spin(100 * time.Millisecond) }) })
 		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+// exit prints the time, in ms, at which it leaves the process from inside a lag.
+func exit(int) {
+	loop.Click(func() {
+		for range 60 {
+			wander(30, 2*time.Millisecond)
+		}
+		fmt.Println(float64(time.Now().UnixMicro()) / 1000)
+		os.Exit(0)
+	})
 }
 
 // wander takes a random path, so that no two stacks are alike.
