@@ -32,8 +32,11 @@ type Growth struct {
 
 const (
 	leastGrowth = 8 << 20
+	// shortestGrowth gives caches the time to fill.
+	shortestGrowth = 5 * time.Minute
+	fewestSizes    = 5
 	// mostSizes makes the steps of a long run large against its noise.
-	mostSizes = 33
+	mostSizes = 17
 )
 
 // Growths finds the holdings that keep growing. A cache that fills and levels
@@ -43,15 +46,18 @@ func Growths(holdings []Holding) []Growth {
 	tests := 0
 	for i, h := range holdings {
 		sizes := thinned(h.Sizes, mostSizes)
-		rises, falls, moved := steps(sizes)
+		if len(sizes) < fewestSizes || h.End-sizes[0].At < shortestGrowth {
+			continue
+		}
+		paces, moved := pacesOf(sizes)
 		// How far a site moves says nothing of the direction, so this choice is free.
-		if moved < leastGrowth || chanceOfRises(rises+falls, 0) > TrendLevel {
+		if moved < leastGrowth {
 			continue
 		}
 		tests++
 		first, last := sizes[0], sizes[len(sizes)-1]
 		if last.Bytes-first.Bytes >= max(leastGrowth, first.Bytes/4) && h.stillGrows() {
-			candidates = append(candidates, Growth{i, first.Bytes, last.Bytes, h.End - first.At, chanceOfRises(rises, falls)})
+			candidates = append(candidates, Growth{i, first.Bytes, last.Bytes, h.End - first.At, chanceOfDrift(paces)})
 		}
 	}
 	for i := range candidates {
@@ -60,29 +66,24 @@ func Growths(holdings []Holding) []Growth {
 	return slices.DeleteFunc(candidates, func(g Growth) bool { return g.P > TrendLevel })
 }
 
-func steps(sizes []Size) (rises, falls int, moved int64) {
-	for i := 1; i < len(sizes); i++ {
-		step := sizes[i].Bytes - sizes[i-1].Bytes
-		if step > 0 {
-			rises++
-		} else if step < 0 {
-			falls++
-		}
+// pacesOf returns the bytes per second of each step, and the bytes of them all,
+// up or down.
+func pacesOf(sizes []Size) (paces []float64, moved int64) {
+	for i, s := range sizes[1:] {
+		step := s.Bytes - sizes[i].Bytes
+		paces = append(paces, float64(step)/max(s.At-sizes[i].At, time.Second).Seconds())
 		moved += max(step, -step)
 	}
-	return rises, falls, moved
+	return paces, moved
 }
 
-// chanceOfRises is the sign test. Unlike a test on the sizes themselves, it
-// holds for memory that wanders as well as for memory that jitters.
-func chanceOfRises(rises, falls int) float64 {
-	n := rises + falls
-	chance, ways := 0.0, 1.0
-	for k := 0; k <= falls; k++ {
-		chance += ways
-		ways *= float64(n-k) / float64(k+1)
-	}
-	return chance * math.Exp2(-float64(n))
+// chanceOfDrift is Student's test that the mean pace is upward. Unlike a test on
+// the sizes, it holds for memory that wanders as well as for memory that jitters.
+func chanceOfDrift(paces []float64) float64 {
+	n := float64(len(paces))
+	mean := sum(paces) / n
+	variance := max(dot(paces, paces)-n*mean*mean, 1e-9) / (n - 1)
+	return studentTail(mean/math.Sqrt(variance/n), n-1)
 }
 
 // stillGrows follows the floor, the least that the site holds from a moment to

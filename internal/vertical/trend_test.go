@@ -102,6 +102,19 @@ func TestGrowthIsFound(t *testing.T) {
 	}
 }
 
+// Live memory is known only after a collection, and a quiet app has few.
+func TestGrowthIsFoundFromFewCollections(t *testing.T) {
+	for length, want := range map[time.Duration]int{shortestGrowth / 2: 0, 2 * shortestGrowth: 1} {
+		h := Holding{End: length}
+		for i, percent := range []int64{3, 8, 18, 30, 52, 74, 96} {
+			h.Sizes = append(h.Sizes, Size{length / 100 * time.Duration(percent), (percent + int64(i%2)) << 20})
+		}
+		if got := Growths([]Holding{h}); len(got) != want {
+			t.Errorf("in %v: %v, want %d", length, got, want)
+		}
+	}
+}
+
 func TestGrowthIsQuietOnWhatIsBounded(t *testing.T) {
 	sawtooth := func(teeth float64) curve { return func(at float64) float64 { return 0.05 + math.Mod(at*teeth, 1) } }
 	for name, c := range map[string]curve{
