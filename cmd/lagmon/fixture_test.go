@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,6 +46,8 @@ type scenario struct {
 	// Each lag takes 300 ms or a little more, and each fast episode 4 ms.
 	lags, fastEpisodes int
 	backlog            *report.Backlog
+	evidence           func(*report.Lag)
+	fastVitals         report.Vitals
 }
 
 func scenarios() map[string]scenario {
@@ -55,20 +58,22 @@ func scenarios() map[string]scenario {
 	park := &report.Frame{Function: "runtime.gopark", File: "runtime/proc.go", Line: 460, Origin: report.Std}
 	typing, exact := input("key", "main.search", "*ui.Entry"), dispatched(own("main.search", 5), own("main.exact", 9))
 	const hostile = "main.\x1b[2J\u009b;a b`@all\n"
-	return map[string]scenario{
+	all := map[string]scenario{
 		"search": {source: typing, slow: dispatched(own("main.search", 6), own("main.fuzzy", 12)), fast: exact, lags: 3, fastEpisodes: 27},
 		"fixed":  {source: typing, fast: exact, fastEpisodes: 30},
 		"lock": {
-			source: input("click", "main.count", "*ui.Button"), slow: dispatched(own("main.count", 20), lock, park),
+			source: click("main.count"), slow: dispatched(own("main.count", 20), lock, park),
 			state: report.Waiting, reason: "sync.Mutex.Lock", lags: 2,
 		},
-		"unsampled": {source: input("click", "main.open", "*ui.Button"), lags: 1},
+		"unsampled": {source: click("main.open"), lags: 1},
 		"flood": {
 			source: report.Source{Kind: report.Posted, Event: "post", Listener: "main.load.func1"}, lags: 1, fastEpisodes: 75,
 			slow: dispatched(own("main.load.func1", 31)), fast: dispatched(own("main.load.func1", 31)), backlog: &report.Backlog{Posts: 75, Span: 300 * ms, Busy: 300 * ms},
 		},
 		"hostile": {source: input("click\x07", hostile, "\u202e<img>"), slow: dispatched(own(hostile, 1)), fast: exact, lags: 1, fastEpisodes: 1},
 	}
+	maps.Copy(all, causeScenarios())
+	return all
 }
 
 func (s scenario) lag(id uint64, latency time.Duration) *report.Lag {
@@ -83,6 +88,9 @@ func (s scenario) lag(id uint64, latency time.Duration) *report.Lag {
 	lag.Landmarks = []report.Landmark{
 		{Role: report.RoleEpisode, Name: s.source.Event, Calls: 1, Last: latency, Inclusive: latency},
 		{Depth: 1, Role: report.RoleListener, Name: s.source.Listener, Widget: s.source.Widget, Calls: 1, Last: latency, Inclusive: latency, Exclusive: latency},
+	}
+	if s.evidence != nil {
+		s.evidence(lag)
 	}
 	return lag
 }
@@ -103,7 +111,11 @@ func (s scenario) play(firstID int, usage *report.Usage) (lags []report.Body) {
 	if s.fastEpisodes > 0 {
 		samples := []report.Sample{{Weight: time.Duration(s.fastEpisodes) * 4 * ms, Count: 2 * s.fastEpisodes, Stack: s.fast}}
 		tree := report.FastTree{Octave: report.OctaveOf(report.BucketOf(4 * ms)), Samples: samples}
-		usage.Baselines = append(usage.Baselines, report.Baseline{Source: s.source, Latency: fast, Trees: []report.FastTree{tree}})
+		baseline := report.Baseline{Source: s.source, Latency: fast, Trees: []report.FastTree{tree}}
+		if s.fastVitals != nil {
+			baseline.Vitals = slices.Repeat([]report.Vitals{s.fastVitals}, s.fastEpisodes)
+		}
+		usage.Baselines = append(usage.Baselines, baseline)
 	}
 	return lags
 }
@@ -122,6 +134,7 @@ func writeReports(ts *testscript.TestScript, _ bool, args []string) {
 	flags.BoolVar(&run.Build.Modified, "modified", false, "")
 	flags.StringVar(&run.System.OS, "os", "linux", "")
 	users := flags.Int("users", 1, "")
+	minutes := flags.Int("ageing", 0, "")
 	ts.Check(flags.Parse(args))
 	run.Build.Version = run.Build.Release
 
@@ -129,10 +142,15 @@ func writeReports(ts *testscript.TestScript, _ bool, args []string) {
 	for _, name := range flags.Args()[1:] {
 		records = append(records, scenarios()[name].play(len(records), usage)...)
 	}
+	if *minutes > 0 {
+		records = append(records, ageing(*minutes)...)
+	} else {
+		records = append(records, usage)
+	}
 	for user := range *users {
 		var file bytes.Buffer
 		w := report.NewWriter(&file, report.Header{Install: report.NewID(), Run: report.NewID()})
-		for _, record := range append(records, usage) {
+		for _, record := range records {
 			ts.Check(w.Write(record))
 		}
 		path := ts.MkAbs(fmt.Sprintf("%s.%d%s", flags.Arg(0), user, report.Ext))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +24,7 @@ func issuesCommand(g *globals) *cobra.Command {
 	statuses := []issues.Status{issues.Open, issues.Regressed, issues.Resolved, issues.Ignored}
 	cmd.Flags().Var(repeated(&query.Statuses, oneOf(statuses...)), "status", "only this `status`: "+alternatives(statuses))
 	cmd.Flags().Var(repeated(&query.Causes, oneOf(issues.Causes[:]...)), "cause", "only this `cause`: "+alternatives(issues.Causes[:]))
+	cmd.Flags().BoolVar(&query.Machine, "machine", false, "also list the lags that the machine caused, after the app's own")
 	cmd.Flags().Var(single(&query.Limit, positive), "limit", "list the worst `n`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		query.Scope = scope()
@@ -41,7 +43,9 @@ func issuesCommand(g *globals) *cobra.Command {
 }
 
 func (g *globals) listIssues(ctx context.Context, cmd *cobra.Command, q issues.Querier, query issues.IssueQuery) error {
-	list, err := q.Issues(ctx, query)
+	withMachine := query
+	withMachine.Machine = true
+	list, err := q.Issues(ctx, withMachine)
 	if err != nil {
 		return err
 	}
@@ -51,7 +55,15 @@ func (g *globals) listIssues(ctx context.Context, cmd *cobra.Command, q issues.Q
 	}
 	t := g.terminal(cmd)
 	render.Issues(t, query, list, apps)
-	return t.Err()
+	notices := t
+	if !t.Interactive() { // a pipe gets one line for each issue, and nothing else
+		notices = render.NewTerminal(cmd.ErrOrStderr())
+		notices.Flags = t.Flags
+	}
+	if !query.Machine {
+		render.MachineNotice(notices, list)
+	}
+	return errors.Join(noticeTrends(ctx, notices, q, query.Scope, apps), t.Err())
 }
 
 func listenersCommand(g *globals) *cobra.Command {

@@ -13,10 +13,11 @@ import (
 func showCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show ID",
-		Short: "Explain an issue: the line at fault, and the evidence",
-		Long: `Show names the function and line at which an issue's lags spend their time,
-and then gives its latency, its listeners, the landmarks of one lag and the tree
-of calls. The first few characters of an id are enough.
+		Short: "Explain an issue: the line at fault, the cause and the evidence",
+		Long: `Show says where an issue's lags spend their time and why. The evidence follows:
+each cause's share, the goroutines on the other side or the allocation sites, and
+the metrics that go with the latency. Last come its listeners, the landmarks of
+one lag and the tree of calls. The first few characters of an id are enough.
 
 In a git checkout of the app, the source is shown as of the commit that ran.`,
 		Example: `  lagmon show 3fa2

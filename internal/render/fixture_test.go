@@ -54,7 +54,7 @@ func testStory() *triage.Story {
 			Lags: 10, Fatal: 1, Lost: 3700, P50: 350, P95: 510, Max: 540, Users: 4, Runs: 6, FirstSeen: when, LastSeen: when.AddDate(0, 0, 9),
 		},
 		Mean:      issues.Split{Wait: 8, Handling: 302, Presentation: 60},
-		Causes:    []issues.CauseShare{{Cause: issues.CPU, Share: 0.9}, {Cause: issues.GC, Share: 0.1}},
+		Causes:    []issues.CauseShare{share(issues.CPU, "", 0.9), share(issues.GC, issues.Allocator, 0.1)},
 		Sources:   []issues.SourceShare{{Source: source, Frequency: issues.FrequencyOf(10, 1190)}},
 		ByRelease: []issues.ReleaseShare{{Release: "v1.1.0"}, {Release: "v1.2.0", Lags: 10, Hours: 3}},
 		Profile:   &issues.Profile{Tree: tree, Builds: testBuilds},

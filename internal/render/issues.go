@@ -13,8 +13,15 @@ const screenful = 15
 
 // Issues lists issues in the order given. In a pipe each is one line. A person
 // gets those that need work first, and without a limit only a screenful.
+// Those that the machine caused are left out, unless the query asks for them.
 func Issues(t *Terminal, query issues.IssueQuery, list []issues.Issue, apps []issues.App) {
-	if len(list) == 0 {
+	all := len(list)
+	list = slices.DeleteFunc(slices.Clone(list), func(i issues.Issue) bool { return i.Machine && !query.Machine })
+	switch {
+	case len(list) == 0 && all > 0 && len(query.Statuses)+len(query.Causes) == 0:
+		t.paragraph(plain("The app caused no lags."))
+		return
+	case len(list) == 0:
 		t.paragraph(plain(whyNone(query, apps)))
 		return
 	}
@@ -24,19 +31,22 @@ func Issues(t *Terminal, query issues.IssueQuery, list []issues.Issue, apps []is
 		t.table(issueTable(list, builds, severalApps))
 		return
 	}
-	var active, closed []issues.Issue
+	var active, closed, machine []issues.Issue
 	for _, issue := range list {
-		if isClosed(issue) {
+		switch {
+		case issue.Machine:
+			machine = append(machine, issue)
+		case isClosed(issue):
 			closed = append(closed, issue)
-		} else {
+		default:
 			active = append(active, issue)
 		}
 	}
-	list = slices.Concat(active, closed)
-	shown := list
+	shown := slices.Concat(active, closed)
 	if query.Limit == 0 {
-		shown = list[:min(len(list), screenful)]
+		shown = shown[:min(len(shown), screenful)]
 	}
+	shown = append(shown, machine...)
 	if len(query.Scope.Runs) > 0 {
 		t.paragraph(plain("This run had " + count(int64(len(list)), "issue") + ":"))
 	}
@@ -46,7 +56,7 @@ func Issues(t *Terminal, query issues.IssueQuery, list []issues.Issue, apps []is
 	if more := len(list) - len(shown); more > 0 {
 		t.hint(thousands(int64(more))+" more", "issues --limit "+strconv.Itoa(len(list)))
 	}
-	t.hint("Where its time goes", "show "+list[0].ID)
+	t.hint("Where its time goes", "show "+shown[0].ID)
 }
 
 const howToReport = "Try the app with `lagmon run .`, or add reports with `lagmon import PATH`."
@@ -90,7 +100,10 @@ func card(t *Terminal, issue issues.Issue, builds []report.Build, withApp bool) 
 		return
 	}
 	t.hanging(lead, strong.of(issue.Title))
-	var app, regressed, users text
+	var app, regressed, users, apart text
+	if issue.Machine {
+		apart = faint.of("not ranked")
+	}
 	if withApp {
 		app = plain(issue.App)
 	}
@@ -100,7 +113,7 @@ func card(t *Terminal, issue issues.Issue, builds []report.Build, withApp bool) 
 	if issue.Users > 1 {
 		users = plain(count(issue.Users, "user"))
 	}
-	what := join(" · ", regressed, fatal(issue), code.of(place(culpritOf(issue), builds)), plain(string(issue.Cause)), app)
+	what := join(" · ", regressed, fatal(issue), code.of(place(culpritOf(issue), builds)), plain(string(issue.Cause)), apart, app)
 	lines := []text{what, join(" · ", toll(issue), users)}
 	if both := join(" · ", lines...); lead.width()+both.width() <= min(t.Width, proseWidth) {
 		lines = []text{both}

@@ -42,6 +42,7 @@ type storyJSON struct {
 
 	Answer         string                 `json:"answer"`
 	Concentrations []issues.Concentration `json:"concentrations"`
+	Vitals         vitalsJSON             `json:"vitals"`
 	Lag            *lagJSON               `json:"lag,omitempty"`
 	View           View                   `json:"view"`
 	Rows           []rowJSON              `json:"rows"`
@@ -86,7 +87,7 @@ type componentJSON struct {
 
 // StoryJSON writes what Story does, with no frame folded.
 func StoryJSON(w io.Writer, s *triage.Story, o Options) error {
-	out := storyJSON{Detail: s.Detail, Answer: storyAnswer(s).String(), Concentrations: s.Concentrations, View: o.View, Rows: []rowJSON{}}
+	out := storyJSON{Detail: s.Detail, Answer: storyAnswer(s).String(), Concentrations: s.Concentrations, Vitals: newVitalsJSON(s.Vitals), View: o.View, Rows: []rowJSON{}}
 	if s.Lag != nil {
 		out.Lag = newLagJSON(s.Lag)
 	}

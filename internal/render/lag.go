@@ -1,7 +1,6 @@
 package render
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/cct"
@@ -67,22 +66,4 @@ func landmarkName(m report.Landmark) text {
 		return join(" ", role, name)
 	}
 	return join(" on ", join(" ", role, name), plain(m.Widget))
-}
-
-func postedFrom(p Page, s *triage.Story, o Options) {
-	t := table{columns: []column{{"", shrinks}, {"", shrinks}}}
-	calls := s.Lag.PostedFrom
-	// Of the toolkit's way to its queue, only the function that the app called is news.
-	if own := slices.IndexFunc(calls, func(f report.Frame) bool { return f.Origin == report.App }); own > 1 && !o.Unfolded {
-		calls = calls[own-1:]
-	}
-	for _, f := range calls {
-		if !cct.IsRuntime(&f) {
-			t.add(append(plain(gutter), frameName(&f)...), faint.of(place(f, s.Profile.Builds)))
-		}
-	}
-	if len(t.rows) > 0 {
-		p.heading(plain("Posted from, innermost call first"))
-		p.table(t)
-	}
 }

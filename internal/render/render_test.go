@@ -3,6 +3,7 @@ package render
 import (
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/rivo/uniseg"
 	"github.com/rogpeppe/go-internal/diff"
+	"pgregory.net/rapid"
 
 	"github.com/lagmon/lagmon/internal/issues"
 )
@@ -28,11 +30,17 @@ func options(view View) Options {
 // screens are all that is drawn in a terminal, by the name of the golden file.
 func screens() map[string]func(*Terminal) {
 	all := map[string]func(*Terminal){
-		"diff": func(t *Terminal) { Comparison(t, testComparison(), options(TopDown)) },
+		"diff":   func(t *Terminal) { Comparison(t, testComparison(), options(TopDown)) },
+		"trends": func(t *Terminal) { Trends(t, testTrends(), nil); TrendNotice(t, testTrends(), "") },
 		"issues": func(t *Terminal) {
 			ignored := issues.Issue{ID: "77c0e1b9aa10", App: "notes", Title: "Start-up lags", Status: issues.Ignored}
-			Issues(t, issues.IssueQuery{}, []issues.Issue{ignored, testStory().Issue}, []issues.App{{Releases: []issues.Release{{Build: testBuilds[0]}}}})
+			list := []issues.Issue{ignored, testStory().Issue, causeStories()["machine"].Issue}
+			Issues(t, issues.IssueQuery{}, list, []issues.App{{Releases: []issues.Release{{Build: testBuilds[0]}}}})
+			MachineNotice(t, list)
 		},
+	}
+	for name, story := range causeStories() {
+		all["cause-"+name] = func(t *Terminal) { Story(t, story, Options{View: TopDown, MinShare: 0.02}) }
 	}
 	for _, view := range Views {
 		all["show-"+string(view)] = func(t *Terminal) { Story(t, testStory(), options(view)) }
@@ -138,6 +146,27 @@ func TestMarkdownDisarmsText(t *testing.T) {
 	if want := "````text\n```\n````\n"; out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
+}
+
+func TestSharesAddUp(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		shares, whole := rapid.SliceOfN(rapid.Float64Range(0.001, 1), 1, 15).Draw(t, "weights"), 0.0
+		for _, weight := range shares {
+			whole += weight
+		}
+		for i := range shares {
+			shares[i] /= whole
+		}
+		total := 0
+		for i, rounded := range wholePercents(shares) {
+			if total += rounded; math.Abs(float64(rounded)-100*shares[i]) >= 1 {
+				t.Errorf("%v became %d%%", shares[i], rounded)
+			}
+		}
+		if total != 100 {
+			t.Errorf("%v add up to %d%%", shares, total)
+		}
+	})
 }
 
 func TestAmounts(t *testing.T) {

@@ -18,16 +18,18 @@ func Story(p Page, s *triage.Story, o Options) {
 	p.paragraph(storyAnswer(s))
 	if o.View == TopDown {
 		o.excerpt(p, storyLine(s))
+		causeTable(p, s.Detail, o)
+		evidence(p, s, o)
+		vitals(p, s.Vitals, o)
 		p.facts(storyFacts(s))
 		if s.Lag != nil {
 			landmarks(p, s, o)
-			postedFrom(p, s, o)
 		}
 	}
 	if s.Tree.Total().Time > 0 {
 		treeView(p, s, o)
 	}
-	if s.FastLatency.Count() > 0 {
+	if s.FastLatency.Count() > 0 && !s.Machine {
 		p.hint("What the fast ones did not do", "diff "+s.ID)
 	}
 }
@@ -41,35 +43,24 @@ func status(d *issues.Detail) text {
 
 // storyLine is the line to open first.
 func storyLine(s *triage.Story) report.Frame {
-	if found := s.Answer.Culprit; found != nil && (s.Cause != issues.Flood || s.File == "") {
+	if found := s.Answer.Culprit; found != nil && !s.Machine && (!blamesOthers(s.Issue) || s.File == "") {
 		return found.Frame
 	}
 	return culpritOf(s.Issue)
 }
 
-func storyAnswer(s *triage.Story) text {
-	builds := s.Profile.Builds
-	lead := floodAnswer(s.Detail)
+// whereAnswer names the line at which the UI goroutine's time goes.
+func whereAnswer(s *triage.Story) text {
 	found := s.Answer.Culprit
 	if found == nil {
-		return join(" ", lead, plain("No stack was sampled during these lags, so their landmarks are all the evidence."))
+		return plain("No stack was sampled during these lags, so their landmarks are all the evidence.")
 	}
 	template := "{} takes {} per lag, {} of the time"
 	if s.Tree.Episodes == 1 {
 		template = "{} takes {}, {} of the lag"
 	}
 	cost := fill(template, function(found.Frame.Function), worse.of(duration(found.New)), plain(percent(found.Share)))
-	return join(" ", lead, located(cost, s.Answer, builds))
-}
-
-// floodAnswer blames the poster, who is in none of the UI goroutine's stacks.
-func floodAnswer(d *issues.Detail) text {
-	if d.Cause != issues.Flood || d.Worst == nil || d.Worst.Backlog == nil {
-		return nil
-	}
-	backlog := d.Worst.Backlog
-	return fill("{} posts faster than the UI can run: at worst {} kept the queue behind for {}.",
-		at(culpritOf(d.Issue), d.Profile.Builds), plain(count(int64(backlog.Posts), "post")), worse.of(duration(backlog.Span)))
+	return located(cost, s.Answer, s.Profile.Builds)
 }
 
 // at names a function with its line.
@@ -104,13 +95,7 @@ func storyFacts(s *triage.Story) []fact {
 	if s.Lags == 1 {
 		lags, splitLabel = fill("1, of {}", millis(s.Max)), "Split"
 	}
-	var causes []text
-	for _, c := range s.Causes {
-		if c.Share >= 0.01 {
-			causes = append(causes, plainf("%s %s", c.Cause, percent(c.Share)))
-		}
-	}
-	facts := []fact{{"Lags", join("; ", lags, fatal(s.Issue))}, {splitLabel, split(s.Mean)}, {"Cause", join(", ", causes...)}}
+	facts := []fact{{"Lags", join("; ", lags, fatal(s.Issue))}, {splitLabel, split(s.Mean)}}
 	var sources []text
 	for _, from := range s.Sources[:min(len(s.Sources), mostSources)] {
 		f := from.Frequency
@@ -119,7 +104,7 @@ func storyFacts(s *triage.Story) []fact {
 	if more := len(s.Sources) - mostSources; more > 0 {
 		sources = append(sources, plainf("and %d more", more))
 	}
-	facts = slices.Concat(facts, factList("Listener", sources), []fact{{"Seen", seen(s.Issue)}}, releases(s.Detail), concentrations(s.Concentrations))
+	facts = slices.Concat(facts, factList("Listener", sources), vitalsFacts(s), []fact{{"Seen", seen(s.Issue)}}, releases(s.Detail), concentrations(s.Concentrations))
 	if len(s.Merged) > 0 {
 		facts = append(facts, fact{"Merged", plain(strings.Join(s.Merged, ", "))})
 	}

@@ -122,3 +122,12 @@ func (t *Terminal) hint(purpose, command string) {
 	t.hinted = true
 	t.line(text{{purpose + ": ", faint}, {text: "lagmon " + command + t.Flags}}.cleaned())
 }
+
+// notice is a hint that is news, and so is written in a pipe too.
+func (t *Terminal) notice(news text, command string) {
+	if !t.hinted {
+		t.beginBlock()
+	}
+	t.hinted = true
+	t.hanging(nil, fill("{}: {}", news, plain("lagmon "+command+t.Flags)))
+}

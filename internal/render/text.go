@@ -148,7 +148,7 @@ func (t text) shorten(width int) text {
 }
 
 // clings matches what must not start a line: a unit or a separator.
-var clings = regexp.MustCompile(`^(·|(µs|ms|s|min|h|MiB)\b)`)
+var clings = regexp.MustCompile(`^(·|(µs|ms|s|min|h|[KMG]iB)\b)`)
 
 // wrap breaks a text at spaces. A word wider than the line stays whole, so that
 // it can be copied.

@@ -14,16 +14,16 @@ import (
 
 // duration gives a time to the precision that sampling can claim.
 func duration(d time.Duration) string {
-	switch size := d.Abs(); {
-	case size == 0:
+	switch length := d.Abs(); {
+	case length == 0:
 		return "0 ms"
-	case size >= 120*time.Minute:
+	case length >= 120*time.Minute:
 		return figure(d.Hours()) + " h"
-	case size >= 120*time.Second:
+	case length >= 120*time.Second:
 		return figure(d.Minutes()) + " min"
-	case size >= time.Second:
+	case length >= time.Second:
 		return figure(d.Seconds()) + " s"
-	case size < 50*time.Microsecond:
+	case length < 50*time.Microsecond:
 		return figure(float64(d)/1e3) + " µs"
 	}
 	return figure(float64(d)/1e6) + " ms"
@@ -74,15 +74,27 @@ func shareOf(part, whole time.Duration) float64 {
 type unit string
 
 func (u unit) format(amount time.Duration) string {
-	switch size := float64(amount); {
+	switch {
 	case u == cct.Nanoseconds:
 		return duration(amount)
-	case u == "bytes" && math.Abs(size) >= 1<<20:
-		return figure(size/(1<<20)) + " MiB"
+	case u == "bytes":
+		return size(float64(amount))
 	case u == "count":
 		return thousands(int64(amount))
 	}
 	return thousands(int64(amount)) + " " + string(u)
+}
+
+func size(bytes float64) string {
+	switch magnitude := math.Abs(bytes); {
+	case magnitude >= 1<<30:
+		return figure(bytes/(1<<30)) + " GiB"
+	case magnitude >= 1<<20:
+		return figure(bytes/(1<<20)) + " MiB"
+	case magnitude >= 10<<10:
+		return figure(bytes/(1<<10)) + " KiB"
+	}
+	return thousands(int64(bytes)) + " bytes"
 }
 
 func moment(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }

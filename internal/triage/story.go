@@ -30,6 +30,7 @@ type Story struct {
 	Example        Example
 	Lag            *issues.LagDetail
 	Concentrations []issues.Concentration
+	Vitals         Vitals
 }
 
 // Tell gathers the story of an issue.
@@ -44,6 +45,9 @@ func Tell(ctx context.Context, q issues.Querier, id string, scope issues.Scope, 
 		if s.Lag, err = medianLag(ctx, q, detail, scope); err != nil {
 			return nil, err
 		}
+	}
+	if s.Vitals, err = vitalsOf(ctx, q, detail.ID, scope); err != nil {
+		return nil, err
 	}
 	s.Concentrations, err = q.Concentrations(ctx, detail.ID)
 	return s, err
