@@ -127,7 +127,7 @@ func importAndPlace(ctx context.Context, db *store.DB, batches ...[]string) (pla
 			return nil, err
 		}
 	}
-	all, err := db.Issues(ctx, issues.IssueQuery{})
+	all, err := db.Issues(ctx, issues.IssueQuery{Machine: true})
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ package blame
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/cct"
@@ -75,7 +74,7 @@ func parseFunction(frame *report.Frame) *function {
 	}
 	if frame.Origin == report.Toolkit {
 		f.exit = exitMark + "toolkit"
-		f.widget = f.method && slices.Contains([]string{"widget", "dialog"}, path.Base(pkg)) && !strings.Contains(pkg, "/internal/")
+		f.widget = symbol.IsWidgetMethod(frame)
 	}
 	return f
 }

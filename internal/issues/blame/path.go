@@ -10,7 +10,8 @@ import (
 // package in which the time left the app, or nothing if it did not.
 //
 // Where the app's code did not take the time, a path is a root that says so,
-// the one function to blame, and an exit.
+// the one function to blame, and an exit. A widget's method comes after a step
+// for the widget.
 type Path []string
 
 // No function's name starts with a bracket or with exitMark, or holds closureMark.
@@ -26,8 +27,9 @@ const (
 	// Unknown stands for the culprit of a lag with neither samples nor listener.
 	Unknown = "(unknown)"
 
-	exitMark = ">"
-	ownCode  = exitMark
+	widgetMark = "(widget)"
+	exitMark   = ">"
+	ownCode    = exitMark
 	// waitExit is the exit of a channel operation, which calls no package.
 	waitExit = exitMark + "runtime"
 	// closureMark parts a closure's lasting name from its numbered one.

@@ -21,6 +21,9 @@ type Place struct {
 func (p Path) Place(verdicts []Verdict, reputations []Reputation) Place {
 	innermost := len(p) - 2
 	if p.rooted() {
+		if innermost > 1 && strings.HasPrefix(p[1], widgetMark) {
+			return Place{Depth: innermost, Family: p[1]}
+		}
 		return p.anchoredAt(innermost, innermost, verdicts)
 	}
 	depth := aboveUtilities(p.descent(verdicts), reputations)

@@ -83,7 +83,7 @@ func (s Story) Title() string {
 		return outcome + " because " + culprit + " " + fmt.Sprintf(deed, nameOf(s.Other))
 	}
 	title := outcome + " because " + culprit + " " + cmp.Or(deedsByReason[s.Reason], deeds[s.Cause])
-	if s.Callee.Function != "" {
+	if callee := s.Callee.Function; callee != "" && strings.TrimSuffix(callee, symbol.Number(callee)) != s.Culprit.Function {
 		title += " in " + cct.ShortName(s.Callee.Function)
 	}
 	return title

@@ -112,7 +112,13 @@ func (t *Tracer) appendSteps(steps []step, frames []*report.Frame, waits bool) [
 	}
 	culprit, exit := frames[last], t.exit(frames[last+1:], waits)
 	exit.name = ownCode
-	return append(steps, step{name: toolkitRoot}, step{name: t.function(culprit).step, frame: culprit, line: culprit}, exit)
+	f := t.function(culprit)
+	if steps = append(steps, step{name: toolkitRoot}); f.widget && culprit.File != "" {
+		// A widget shares its file with its renderer, and one refresh runs the
+		// methods of both. Which of them takes longer varies from lag to lag.
+		steps = append(steps, step{name: widgetMark + culprit.File})
+	}
+	return append(steps, step{name: f.step, frame: culprit, line: culprit}, exit)
 }
 
 // delegates reports whether a method only stands in front of the toolkit's

@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/cct"
@@ -15,10 +16,10 @@ type site struct {
 }
 
 // siteOf finds the app's innermost line. The app's frames that only started the
-// event loop do not count, and without any it is the toolkit's innermost line,
-// or else the innermost outside the runtime.
+// event loop do not count, and without any it is the innermost line of a widget,
+// or else of the toolkit, or else outside the runtime.
 func siteOf(stack *report.Stack) site {
-	var toolkit, other site
+	var widget, toolkit, other site
 	callee := ""
 	for ; stack != nil && !startsLoop(stack); stack = stack.Caller {
 		frame := stack.Frame
@@ -35,6 +36,8 @@ func siteOf(stack *report.Stack) site {
 		switch {
 		case frame.Origin == report.App:
 			return here
+		case widget == site{} && symbol.IsWidgetMethod(frame):
+			widget = here
 		case frame.Origin == report.Toolkit && toolkit == site{}:
 			toolkit = here
 		case other == site{}:
@@ -42,10 +45,7 @@ func siteOf(stack *report.Stack) site {
 		}
 		callee = frame.Function
 	}
-	if toolkit != (site{}) {
-		return toolkit
-	}
-	return other
+	return cmp.Or(widget, toolkit, other)
 }
 
 // startsLoop reports whether the innermost call is the toolkit's Run.

@@ -184,3 +184,22 @@ func TestTitles(t *testing.T) {
 		equal(t, "title", strings.Join([]string{string(r.only().Cause), r.only().Title}, ": "), want)
 	}
 }
+
+func TestAWidgetAndItsRendererAreOneIssue(t *testing.T) {
+	const (
+		refresh  = "fyne.io/widget.(*Entry).Refresh "
+		drawing  = "fyne.io/widget.(*textRenderer).Refresh"
+		wrapping = "fyne.io/widget.(*RichText).updateRowBounds"
+	)
+	key := func(draws, wraps int) *report.Lag {
+		return lagOf(report.Source{Kind: report.Input, Event: "key"}, busy(draws, refresh+drawing), busy(wraps, refresh+wrapping+" fyne.io/painter.measure"))
+	}
+	r := newRig(t)
+	r.play(session{}, key(120, 60), key(130, 50), key(70, 110))
+	equal(t, "issues", culprits(r.all()), drawing+"=3")
+	var named []string
+	for _, call := range r.detail(r.only().ID).Evidence.Calls {
+		named = append(named, call.Site.Function)
+	}
+	equal(t, "evidence", named, []string{drawing, wrapping})
+}

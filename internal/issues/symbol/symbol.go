@@ -1,10 +1,12 @@
-// Package symbol reads the marks that the compiler and cgo leave in the names
-// of functions.
+// Package symbol tells from its name what sort of function a frame is in.
 package symbol
 
 import (
 	"regexp"
 	"strings"
+
+	"github.com/lagmon/lagmon/internal/cct"
+	"github.com/lagmon/lagmon/internal/report"
 )
 
 var numbering = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?[0-9]+|-range[0-9]+)+$`)
@@ -31,4 +33,16 @@ func Cgo(function string) (call string, generated bool) {
 		}
 	}
 	return "", strings.HasPrefix(own, "_cgo") || strings.HasPrefix(own, "_Cgo")
+}
+
+// IsWidgetMethod reports whether a frame is a method in one of the toolkit's
+// public widget packages.
+func IsWidgetMethod(frame *report.Frame) bool {
+	if frame.Origin != report.Toolkit || Number(frame.Function) != "" {
+		return false
+	}
+	pkg := cct.PackageOf(frame.Function)
+	base := pkg[strings.LastIndexByte(pkg, '/')+1:]
+	return (base == "widget" || base == "dialog") && !strings.Contains(pkg, "/internal/") &&
+		strings.Count(strings.ReplaceAll(strings.TrimPrefix(frame.Function, pkg), "[...]", ""), ".") > 1
 }
