@@ -58,7 +58,7 @@ func (f *field) addRun(app *program, causes []int) error {
 	out.Reset()
 	for i := range lagsPerRun {
 		lag := app.lag(causes[i%len(causes)])
-		lag.ID, lag.Start = uint64(i+1), time.Duration(i)*time.Minute
+		lag.ID, lag.Start = uint64(i+1), time.Duration(i)*runLength/lagsPerRun
 		f.lags, f.samples = f.lags+1, f.samples+len(lag.Samples)
 		if err := w.Write(lag); err != nil {
 			return err

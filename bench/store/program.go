@@ -16,6 +16,8 @@ const (
 	samplePeriod = 2 * time.Millisecond
 	// mostSamples is where the monitor starts to thin a lag's samples.
 	mostSamples = 300
+	// One cause in waitingCauses waits for a lock. The others compute.
+	waitingCauses = 7
 )
 
 // program makes up episodes with the shape of a Fyne app's: a deep dispatch, a
@@ -26,6 +28,8 @@ type program struct {
 	// causes has, for each, the stacks that its samples end in.
 	causes [][]*report.Stack
 	paint  []*report.Stack
+	// holder is where locks are held.
+	holder *report.Stack
 }
 
 type listener struct {
@@ -46,7 +50,7 @@ func calls(caller *report.Stack, origin report.Origin, pkg, name string, depth i
 }
 
 func newProgram(random *rand.Rand, causes int) *program {
-	p := &program{random: random}
+	p := &program{random: random, holder: calls(nil, report.App, module+"/model", "(*store).sync", 4)}
 	root := call(call(nil, report.Std, "runtime", "main", 285), report.App, "main", "main", 40)
 	loop := calls(root, report.Toolkit, toolkit+"/internal/driver/glfw", "(*gLDriver).run", 4)
 	dispatch := calls(loop, report.Toolkit, toolkit+"/internal/driver/glfw", "(*window).process", 11)
@@ -101,6 +105,10 @@ func (p *program) lag(cause int) *report.Lag {
 		}
 		lag.Samples, at = append(lag.Samples, s), at+s.Weight
 	}
+	lag.Vitals = p.vitals(end, end)
+	if cause%waitingCauses == waitingCauses-1 {
+		p.makeWait(lag, cause)
+	}
 	mark := func(depth int, role report.Role, name string, from, to time.Duration) {
 		lag.Landmarks = append(lag.Landmarks, report.Landmark{
 			Depth: depth, Role: role, Name: name, Calls: 1, First: from, Last: to, Inclusive: to - from, Exclusive: time.Duration(p.random.IntN(1e5)),
@@ -115,9 +123,23 @@ func (p *program) lag(cause int) *report.Lag {
 	return lag
 }
 
+// makeWait has a lag's handling wait for a lock that another goroutine holds.
+func (p *program) makeWait(lag *report.Lag, cause int) {
+	for i := range lag.Samples {
+		if s := &lag.Samples[i]; s.At <= lag.Handling {
+			s.State, s.Reason, s.Stack = report.Waiting, "sync.Mutex.Lock", p.causes[cause][0]
+		}
+	}
+	lag.Vitals = p.vitals(lag.Handling+lag.Presentation, lag.Presentation)
+	holder := report.Goroutine{ID: 40, Relation: report.Waker, Time: lag.Handling, Woke: p.holder, Created: p.listenerOf(cause).stack}
+	holder.Samples = []report.Sample{{Weight: lag.Handling, Count: 6, State: report.Syscall, Stack: p.holder}}
+	lag.Goroutines = []report.Goroutine{holder}
+}
+
 // usage has fast episodes for the listeners of some causes, and for some others.
 func (p *program) usage(causes []int, others int) *report.Usage {
-	usage := &report.Usage{End: time.Hour, Active: 40 * time.Minute}
+	usage := &report.Usage{End: runLength, Active: runLength}
+	p.addHistory(usage)
 	used := map[*listener]bool{}
 	for i := range len(causes) + others {
 		l := &p.listeners[p.random.IntN(len(p.listeners))]
@@ -133,6 +155,9 @@ func (p *program) usage(causes []int, others int) *report.Usage {
 		for range episodes {
 			baseline.Latency.Add(time.Duration(2.2e6 + p.random.IntN(1.9e6)))
 		}
+		fast := p.vitals(3*time.Millisecond, 3*time.Millisecond)
+		fast[report.Latency] = p.about(3e6)
+		baseline.Vitals = []report.Vitals{fast}
 		for _, stack := range l.quick {
 			count := 1 + p.random.IntN(9)
 			baseline.Trees[0].Samples = append(baseline.Trees[0].Samples, report.Sample{Weight: time.Duration(count) * samplePeriod, Count: count, Stack: stack})

@@ -1,85 +1,80 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
+	"text/tabwriter"
 	"time"
 
 	"github.com/lagmon/lagmon/internal/issues"
-	"github.com/lagmon/lagmon/internal/issues/store"
-	"github.com/lagmon/lagmon/internal/triage"
 )
 
 const repeats = 7
 
-type query struct {
-	name string
-	ask  func(issues.Querier) error
-}
-
-// measureQueries opens the database anew for each query, as the CLI does.
-func measureQueries(ctx context.Context, path string) error {
+// measureQueries times whole commands, and checks that the lags are all there.
+func measureQueries(ctx context.Context, c cli) error {
+	var out bytes.Buffer
 	var all []issues.Issue
-	list := query{"issues", func(q issues.Querier) (err error) {
-		all, err = q.Issues(ctx, issues.IssueQuery{})
-		return err
-	}}
-	if _, err := timeOnce(ctx, path, list); err != nil {
+	if _, err := c.run(ctx, &out, "issues", "--json"); err != nil {
 		return err
 	}
-	if len(all) == 0 {
-		return errors.New("the database has no issues")
+	if err := json.Unmarshal(out.Bytes(), &all); err != nil || len(all) == 0 {
+		return errors.Join(errors.New("the database lists no issues"), err)
 	}
-	slices.SortStableFunc(all, func(a, b issues.Issue) int { return cmp.Compare(b.Lags, a.Lags) })
-	largest, median := all[0], all[len(all)/2]
-	queries := []query{list, show(ctx, "median", median), show(ctx, "largest", largest), diff(ctx, "median", median), diff(ctx, "largest", largest), {
-		"listeners (no target)", func(q issues.Querier) error {
-			_, err := q.Listeners(ctx, issues.Scope{})
-			return err
-		},
-	}}
-
-	fmt.Printf("Queries on %d issues, each from opening the database (target: 100 ms)\n\n", len(all))
-	table := newTable()
-	fmt.Fprintf(table, "query\tmedian of %d, ms\tslowest, ms\n", repeats)
-	for _, q := range queries {
-		times := make([]time.Duration, repeats)
-		for i := range times {
-			var err error
-			if times[i], err = timeOnce(ctx, path, q); err != nil {
-				return fmt.Errorf("%s: %w", q.name, err)
+	var listed int64
+	for _, issue := range all {
+		listed += issue.Lags
+	}
+	fmt.Printf("Commands on %d lags in %d issues, on one core (target: 100 ms)\n\n", listed, len(all))
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	fmt.Fprintf(table, "lagmon\tlags of the issue\tmedian of %d, ms\tslowest, ms\tmedian CPU, ms\n", repeats)
+	for _, q := range queriesOn(all) {
+		wall, cpu := make([]time.Duration, repeats), make([]time.Duration, repeats)
+		for i := range repeats {
+			took, err := c.run(ctx, nil, q.args...)
+			if err != nil {
+				return err
 			}
+			wall[i], cpu[i] = took.wall, took.cpu
 		}
-		slices.Sort(times)
-		fmt.Fprintf(table, "%s\t%.1f\t%.1f\n", q.name, issues.MillisOf(times[repeats/2]), issues.MillisOf(times[repeats-1]))
+		slices.Sort(wall)
+		slices.Sort(cpu)
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\n", strings.Join(q.args, " "), q.lags,
+			wall[repeats/2].Milliseconds(), wall[repeats-1].Milliseconds(), cpu[repeats/2].Milliseconds())
 	}
 	return table.Flush()
 }
 
-func timeOnce(ctx context.Context, path string, q query) (time.Duration, error) {
-	start := time.Now()
-	db, err := store.Open(ctx, path)
-	if err != nil {
-		return 0, err
+type query struct {
+	args []string
+	lags string
+}
+
+// queriesOn asks about all issues, the median one and the largest.
+func queriesOn(all []issues.Issue) []query {
+	slices.SortStableFunc(all, func(a, b issues.Issue) int { return cmp.Compare(b.Lags, a.Lags) })
+	releases := all[0].Releases
+	queries := []query{
+		{args: []string{"issues"}},
+		{args: []string{"issues", "--json"}},
+		{args: []string{"issues", "--release", releases[len(releases)-1]}},
 	}
-	err = errors.Join(q.ask(db), db.Close())
-	return time.Since(start), err
-}
-
-func show(ctx context.Context, which string, issue issues.Issue) query {
-	return query{fmt.Sprintf("show, %s issue (%d lags)", which, issue.Lags), func(q issues.Querier) error {
-		_, err := q.Issue(ctx, issue.ID, issues.Scope{})
-		return err
-	}}
-}
-
-// diff does all that lagmon diff does but print.
-func diff(ctx context.Context, which string, issue issues.Issue) query {
-	return query{fmt.Sprintf("diff, %s issue", which), func(q issues.Querier) error {
-		_, err := triage.Compare(ctx, q, triage.Question{Issue: issue.ID})
-		return err
-	}}
+	for _, issue := range []issues.Issue{all[len(all)/2], all[0]} {
+		for _, args := range [][]string{
+			{"show", issue.ID},
+			{"diff", issue.ID},
+			{"diff", issue.ID, "--base-release", releases[0]},
+			{"diff", issue.ID, "--base-env", "os=linux"},
+		} {
+			queries = append(queries, query{args, fmt.Sprint(issue.Lags)})
+		}
+	}
+	return queries
 }
