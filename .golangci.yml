@@ -51,6 +51,10 @@ linters:
             - github.com/lagmon/lagmon/internal/report
           deny:
             - { pkg: github.com/lagmon/lagmon, desc: issues depend on trees and reports alone }
+        statistics:
+          list-mode: strict
+          files: ["**/internal/vertical/**", "!$test"]
+          allow: [$gostd, github.com/lagmon/lagmon/internal/report]
         no-gl:
           list-mode: lax
           files: ["**/internal/**", "**/cmd/lagmon/**"]

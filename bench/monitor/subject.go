@@ -20,6 +20,8 @@ import (
 var (
 	//go:embed testdata/subject/main.go
 	subjectSource string
+	//go:embed testdata/subject/distinct.go
+	subjectStack string
 	//go:embed testdata/subject/subject.mod
 	subjectMod string
 	//go:embed testdata/subject/subject.sum
@@ -28,7 +30,7 @@ var (
 
 func (b *bench) buildSubject() error {
 	dir := filepath.Join(b.work, "subject")
-	if err := weavetest.WriteApp(dir, map[string]string{"main.go": subjectSource, "go.mod": subjectMod, "go.sum": subjectSum}); err != nil {
+	if err := weavetest.WriteApp(dir, map[string]string{"main.go": subjectSource, "distinct.go": subjectStack, "go.mod": subjectMod, "go.sum": subjectSum}); err != nil {
 		return err
 	}
 	if err := goBuild(dir, "-o", filepath.Join(b.work, "plain")); err != nil {

@@ -92,8 +92,8 @@ func (r *Recorder) lagOf(now int64, s *stretch) (lag *report.Lag, waitedFor uint
 	if s.fatal && timeline(lag.Samples).endsWaiting() {
 		lag.Goroutines = append(lag.Goroutines, r.witnesses(s)...)
 	}
-	// Evidence is worth its bytes if it explains some real part of the lag.
-	lag.Goroutines = slices.DeleteFunc(lag.Goroutines, func(g report.Goroutine) bool { return g.Relation != report.Witness && g.Time < felt/50 })
+	// A rival is worth its bytes if it explains some real part of the lag.
+	lag.Goroutines = slices.DeleteFunc(lag.Goroutines, func(g report.Goroutine) bool { return g.Relation == report.Rival && g.Time < felt/50 })
 	if s.probes&report.ProbeAllocations != 0 || allocatesFast(lag) {
 		lag.Allocations = r.allocations(s)
 	}

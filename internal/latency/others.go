@@ -50,11 +50,17 @@ func (all sightings) keepFrom(from int64) sightings {
 	return all
 }
 
-// byGoroutine groups sightings, the heaviest goroutine first.
-func (all sightings) byGoroutine() []sightings {
+// byStatement takes the goroutines of one go statement, such as a pool of
+// workers, for one.
+func (all sightings) byStatement() []sightings {
+	return all.grouped(func(s sighting) uint64 { return uint64(s.created) })
+}
+
+// grouped returns the heaviest group first.
+func (all sightings) grouped(key func(sighting) uint64) []sightings {
 	groups := map[uint64]sightings{}
 	for _, s := range all {
-		groups[s.goroutine] = append(groups[s.goroutine], s)
+		groups[key(s)] = append(groups[key(s)], s)
 	}
 	return slices.SortedFunc(maps.Values(groups), func(a, b sightings) int {
 		return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(a[0].goroutine, b[0].goroutine))
@@ -90,11 +96,12 @@ func (r *Recorder) goroutine(relation report.Relation, one sighting, seen sighti
 // one that ended most.
 func (r *Recorder) wakers(s *stretch) (wakers []report.Goroutine, created uintptr) {
 	others := r.sightings[StreamOthers].between(s.from, s.to)
-	groups := r.sightings[StreamWakers].between(s.from, s.to).byGoroutine()
+	groups := r.sightings[StreamWakers].between(s.from, s.to).byStatement()
 	for _, wakes := range groups[:min(len(groups), maxWakers)] {
 		meanwhile := others.where(func(other sighting) bool {
-			return other.goroutine == wakes[0].goroutine &&
-				slices.ContainsFunc(wakes, func(wake sighting) bool { return wake.At-wake.Weight <= other.At && other.At <= wake.At })
+			return slices.ContainsFunc(wakes, func(wake sighting) bool {
+				return other.goroutine == wake.goroutine && wake.At-wake.Weight <= other.At && other.At <= wake.At
+			})
 		})
 		g := r.goroutine(report.Waker, wakes[0], meanwhile, s.from, wakes.weight())
 		g.Woke = slices.MaxFunc(wakes, func(a, b sighting) int { return cmp.Compare(a.Weight, b.Weight) }).Stack
@@ -104,15 +111,10 @@ func (r *Recorder) wakers(s *stretch) (wakers []report.Goroutine, created uintpt
 }
 
 // rivals shares out the time that the UI was ready among the goroutines that
-// ran meanwhile. Those from one go statement count as one.
+// ran meanwhile.
 func (r *Recorder) rivals(s *stretch, ready time.Duration) (rivals []report.Goroutine) {
 	seen := r.sightings[StreamOthers].between(s.from, s.to).where(func(s sighting) bool { return s.sight == SightRival })
-	first := map[uintptr]uint64{}
-	for i := range seen {
-		first[seen[i].created] = cmp.Or(first[seen[i].created], seen[i].goroutine)
-		seen[i].goroutine = first[seen[i].created]
-	}
-	groups := seen.byGoroutine()
+	groups := seen.byStatement()
 	for _, group := range groups[:min(len(groups), maxRivals)] {
 		share := time.Duration(float64(ready) * float64(group.weight()) / float64(seen.weight()))
 		rivals = append(rivals, r.goroutine(report.Rival, group[0], group, s.from, share))
@@ -126,7 +128,7 @@ func (r *Recorder) witnesses(s *stretch) (witnesses []report.Goroutine) {
 	// Passes come at most half the wait apart, so the latest is within this.
 	recent := r.sightings[StreamOthers].between(s.from+(s.to-s.from)/2, s.to).where(func(s sighting) bool { return s.sight != SightRival })
 	var latest sightings
-	for _, group := range recent.byGoroutine() {
+	for _, group := range recent.grouped(func(s sighting) uint64 { return s.goroutine }) {
 		latest = append(latest, group[len(group)-1])
 	}
 	slices.SortStableFunc(latest, func(a, b sighting) int { return cmp.Compare(b.sight, a.sight) })

@@ -19,8 +19,8 @@ const (
 
 // Goroutine is another goroutine of the app, as seen during a lag.
 type Goroutine struct {
-	// ID is the runtime's, and means something only within a run. A rival
-	// stands for all the goroutines from its go statement.
+	// ID is the runtime's, and means something only within a run. A waker or a
+	// rival stands for all the goroutines from its go statement.
 	ID       uint64   `json:"id"`
 	Relation Relation `json:"relation"`
 	// Time is how much of the UI's waiting a waker ended, or a rival's share of

@@ -152,3 +152,10 @@ func TestStress(t *testing.T) {
 		t.Error("no samples")
 	}
 }
+
+func TestStacksThatDifferOnlyFurtherOut(t *testing.T) {
+	lag := scenario(t, "siblings").lags(t, 1)[0]
+	if left, right := share(lag, in("main.left")), share(lag, in("main.right")); left < 0.3 || right < 0.3 {
+		t.Errorf("left %.2f, right %.2f", left, right)
+	}
+}

@@ -52,7 +52,7 @@ func lost(goroutines int, withFgprof bool) {
 	var gaps, total time.Duration
 	for range 2 {
 		loop.Click(func() {
-			nest(40, func() {
+			distinct(func() {
 				start := time.Now()
 				var last time.Duration
 				for last < 400*time.Millisecond {

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"internal/abi"
 	"internal/runtime/atomic"
 	_ "unsafe" // for go:linkname
 )
@@ -36,10 +35,7 @@ var lagmonRings [lagmonAllocations + 1]struct {
 	written, read atomic.Uint32
 	lastAt        atomic.Int64
 
-	stack     [lagmonMaxDepth]uintptr // innermost first
-	last      [lagmonMaxDepth]uintptr // outermost first
-	lastDepth int
-
+	trail lagmonTrail
 	words [lagmonRingWords]uint64
 }
 
@@ -71,24 +67,14 @@ func lagmonRecord(u *unwinder, gp *g, status uint32, note lagmonNote) bool {
 	}
 	now := nanotime()
 
-	depth, rooted := 0, false
-	for ; u.valid() && depth < lagmonMaxDepth; u.next() {
-		r.stack[depth] = u.symPC()
-		depth++
-		rooted = u.frame.fn.funcID == abi.FuncID_goexit
-	}
-	if rooted {
-		depth--
-	} else if depth < lagmonMaxDepth {
+	depth, shared, ok := r.trail.unwind(u, gp)
+	if !ok {
 		return false
-	}
-	shared := 0
-	for shared < min(depth, r.lastDepth) && r.last[shared] == r.stack[depth-1-shared] {
-		shared++
 	}
 	at := r.written.Load()
 	if at-r.read.Load()+uint32(lagmonHeadWords+depth-shared) > capacity {
-		return true // the next sample that fits takes over this one's weight
+		r.trail.depth = 0 // the reader will not see this stack
+		return true       // the next sample that fits takes over its weight
 	}
 
 	if note.ring == lagmonUI {
@@ -112,11 +98,9 @@ func lagmonRecord(u *unwinder, gp *g, status uint32, note lagmonNote) bool {
 		at++
 	}
 	for i := shared; i < depth; i++ {
-		r.last[i] = r.stack[depth-1-i]
-		r.words[at&(capacity-1)] = uint64(r.last[i])
+		r.words[at&(capacity-1)] = uint64(r.trail.last[i].symPC)
 		at++
 	}
-	r.lastDepth = depth
 	r.lastAt.Store(now)
 	r.written.Store(at)
 	return true

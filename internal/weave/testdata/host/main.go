@@ -30,7 +30,7 @@ func main() {
 		"recover":    func() { loop.Click(func() { survive(); pause() }); lag() },
 		"freeze":     func() { lag(); loop.Click(func() { time.Sleep(time.Hour) }) },
 		"holder":     holder, "deadlock": deadlock, "garbage": litter, "stopped": stopped, "leak": leak,
-		"again": func() { lag(); time.Sleep(400 * time.Millisecond); lag() }, "quit": func() {}, "interrupts": interrupts, "stress": stress,
+		"siblings": siblings, "again": func() { lag(); time.Sleep(400 * time.Millisecond); lag() }, "quit": func() {}, "interrupts": interrupts, "stress": stress,
 	}[os.Args[1]])
 	if os.Args[1] == "quit" {
 		deadlocked(new(store))
@@ -98,6 +98,22 @@ func recurse(depth int, f func()) {
 func deep() {
 	loop.Click(func() { recurse(256, work) })
 	loop.Click(func() { recurse(5000, work) })
+}
+
+//go:noinline
+func left(f func()) { recurse(3, f) }
+
+//go:noinline
+func right(f func()) { recurse(3, f) }
+
+// siblings makes stacks that differ only in one outer frame.
+func siblings() {
+	pause := func() { time.Sleep(100 * time.Millisecond) }
+	loop.Click(func() {
+		for _, side := range []func(func()){left, right, left, right} {
+			side(pause)
+		}
+	})
 }
 
 func busy() {
