@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,7 @@ type globals struct {
 
 // query runs ask on the database, which it does not create.
 func (g *globals) query(cmd *cobra.Command, ask func(context.Context, issues.Querier) error) error {
+	collectLess()
 	db, err := store.Open(cmd.Context(), g.db)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no database at %s\nMake one with `lagmon run .` or `lagmon import PATH`, or name another with --db", g.db)
@@ -33,6 +35,10 @@ func (g *globals) query(cmd *cobra.Command, ask func(context.Context, issues.Que
 	}
 	return errors.Join(ask(cmd.Context(), db), db.Close())
 }
+
+// collectLess trades memory for time in work on the database, which is short and
+// keeps little alive. A diff of two large files is the opposite.
+func collectLess() { debug.SetGCPercent(400) }
 
 func (g *globals) terminal(cmd *cobra.Command) *render.Terminal {
 	t := render.NewTerminal(cmd.OutOrStdout())

@@ -60,6 +60,7 @@ func (g *globals) importThen(cmd *cobra.Command, paths []string, then func(conte
 	if err := anyExists(paths); err != nil {
 		return err
 	}
+	collectLess()
 	db, err := store.Create(cmd.Context(), g.db)
 	if err != nil {
 		return err
