@@ -16,7 +16,7 @@ var causeWords = map[issues.Cause]string{
 	issues.Wait:     "waiting for another goroutine",
 	issues.IO:       "waiting for I/O",
 	issues.Sleep:    "sleeping",
-	issues.Native:   "in native code",
+	issues.Native:   "running native code",
 	issues.Flood:    "working through its queue",
 	issues.Starved:  "ready but not run",
 	issues.Deadlock: "waiting for ever",
@@ -69,7 +69,7 @@ type causeRow struct {
 // needsSite is false for the cause that the answer has placed already. Where a
 // starved UI stood is chance, and a flood's calls are each quick.
 func (r causeRow) needsSite(d *issues.Detail) bool {
-	return (r.cause != d.Cause || r.Reason != d.Reason) && !d.Machine && r.cause != issues.Starved && r.cause != issues.Flood
+	return (r.cause != d.Cause || r.cause != issues.GC && r.Reason != d.Reason) && !d.Machine && r.cause != issues.Starved && r.cause != issues.Flood
 }
 
 func causeRows(causes []issues.CauseShare) []causeRow {
@@ -98,15 +98,15 @@ func causeTable(p Page, d *issues.Detail, o Options) {
 		shares[i] = row.Share
 	}
 	t := table{columns: []column{{"TIME", number}, {"", number}, {"CAUSE", fixed}, {"THE UI WAS", wraps}}}
-	var slight []text
+	var slight []causeRow
 	var slightTime issues.Millis
 	var slightShare int
 	for i, whole := range wholePercents(shares) {
 		row := rows[i]
 		what := activity(row.cause, row.Reason)
-		if whole == 0 || whole < slightPercent && !o.Unfolded {
+		if whole == 0 || whole < slightPercent && row.cause != d.Cause && !o.Unfolded {
 			if slightTime, slightShare = slightTime+row.Mean, slightShare+whole; whole > 0 {
-				slight = append(slight, what)
+				slight = append(slight, row)
 			}
 			continue
 		}
@@ -116,7 +116,13 @@ func causeTable(p Page, d *issues.Detail, o Options) {
 		t.add(millis(row.Mean), plainf("%d%%", whole), plain(string(row.cause)), what)
 	}
 	if slightShare > 0 {
-		t.add(millis(slightTime), plainf("%d%%", slightShare), faint.of("other"), join(", ", slight...).in(faint))
+		cause, what := slight[0].cause, text(nil)
+		for _, row := range slight {
+			if what = join(", ", what, activity(row.cause, row.Reason)); row.cause != cause {
+				cause = "other"
+			}
+		}
+		t.add(millis(slightTime), plainf("%d%%", slightShare), faint.of(string(cause)), what.in(faint))
 	}
 	if len(t.rows) > 0 {
 		p.table(t)

@@ -118,6 +118,31 @@ func TestBushyTreeFitsAScreen(t *testing.T) {
 	}
 }
 
+func TestFoldsKeepTheFramesThatExplain(t *testing.T) {
+	const way = "main.scroll ui.a ui.b ui.c ui.d ui.rows "
+	story := testStory()
+	story.Tree = testTree(map[string]time.Duration{way: 45, way + "ui.e ui.f ui.g ui.h ui.whoAmI runtime.Stack": 200, "main.other": 700})
+	o := options(TopDown)
+	o.MinShare = 0.1
+	out := draw(func(t *Terminal) { Story(t, story, o) }, 80, false)
+	for frame, want := range map[string]bool{"ui.rows": true, "ui.whoAmI": true, "ui.c ": false, "ui.g ": false} {
+		if strings.Contains(out, frame) != want {
+			t.Errorf("%s shown: %v\n%s", frame, !want, out)
+		}
+	}
+}
+
+func TestFloodAnswerLeavesOutThePostersMoment(t *testing.T) {
+	story := testStory()
+	story.Cause, story.Evidence.Flood = issues.Flood, &issues.Backlogs{Posts: 900, Span: 2000, LongestWait: 1500}
+	for poster, want := range map[string]bool{"main.exactMatches": false, "main.nearMatches": true} {
+		story.Answer = story.Tree.Explain(poster)
+		if answer := storyAnswer(story).String(); strings.Contains(answer, " takes ") != want || !strings.Contains(answer, "900 posts") {
+			t.Errorf("%s: %s", poster, answer)
+		}
+	}
+}
+
 func TestShortenCountsColumns(t *testing.T) {
 	for _, name := range []string{"main.(*editor).saveEverything", "検索.検索する関数の名前です", "e\u0301e\u0301e\u0301e\u0301e\u0301👍🏽👍🏽👍🏽👍🏽👍🏽👍🏽"} {
 		for width := 3; width < plain(name).width(); width++ {

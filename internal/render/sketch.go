@@ -28,6 +28,8 @@ type sketch struct {
 	keep func(cct.Node) bool
 
 	rows []sketchRow
+	// waypoints breaks folds where they would hide part of the answer.
+	waypoints bool
 }
 
 // sketchRow is a node, or the first of a number of folded ones.
@@ -42,14 +44,18 @@ type sketchRow struct {
 func (s *sketch) draw() []sketchRow {
 	// Beyond this share, fitting would cut off the answer itself.
 	const mostRaised = 0.2
-	for {
-		s.rows = nil
-		s.branch(s.visible(cct.Root), "")
-		if !s.FitTrees || len(s.rows) <= s.top(usualRows) || s.MinShare >= mostRaised {
-			return s.rows
-		}
+	for s.FitTrees && len(s.redraw()) > s.top(usualRows) && s.MinShare < mostRaised {
 		s.MinShare += 0.01
 	}
+	// These come last, so that they never cost a branch its place.
+	s.waypoints = true
+	return s.redraw()
+}
+
+func (s *sketch) redraw() []sketchRow {
+	s.rows = nil
+	s.branch(s.visible(cct.Root), "")
+	return s.rows
 }
 
 func (s *sketch) smallest() time.Duration { return max(s.least(s.whole), 1) }
@@ -80,14 +86,15 @@ func (s *sketch) chain(n cct.Node, guide, indent string) {
 	for ; len(below) == 1; below = s.visible(below[0]) {
 		line = append(line, below[0])
 	}
+	afterFold := false
 	for i := 0; i < len(line); i++ {
 		row, end := sketchRow{node: line[i], guide: guide}, i
-		if i > 0 && !s.standsOut(line[i-1]) || i == 0 && s.isApproach(line) {
-			for end+1 < len(line) && s.passesOn(line[end], line[end+1]) && !s.standsOut(line[end+1]) {
+		if i > 0 && !afterFold && !s.standsOut(line[i-1]) || i == 0 && s.isApproach(line) {
+			for end+1 < len(line) && s.passesOn(line[end], line[end+1]) && !s.standsOut(line[end+1]) && !s.isWaypoint(line[i], line[end], line[end+1]) {
 				end++
 			}
 		}
-		if end-i >= 2 {
+		if afterFold = end-i >= 2; afterFold {
 			row.folded, i = line[i:end], end-1
 		}
 		s.rows, guide = append(s.rows, row), indent
@@ -116,6 +123,16 @@ func (s *sketch) standsOut(n cct.Node) bool { return s.Unfolded || s.isOwn(n) ||
 // passesOn reports whether n is of no interest, and nearly all its weight is callee's.
 func (s *sketch) passesOn(n, callee cct.Node) bool {
 	return !s.standsOut(n) && s.weight(n)-s.weight(callee) < s.smallest()
+}
+
+// isWaypoint reports whether n must end the fold that starts at first: because
+// it is what calls the standard library, or because much time ends on the way.
+func (s *sketch) isWaypoint(first, n, callee cct.Node) bool {
+	if !s.waypoints {
+		return false
+	}
+	entersStd := s.Frame(n).Origin != report.Std && s.Frame(callee).Origin == report.Std && len(s.visible(callee)) == 0
+	return entersStd || s.weight(first)-s.weight(callee) > max(s.weight(first)/7, s.whole/50)
 }
 
 // cells returns a row's function and line.

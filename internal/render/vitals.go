@@ -5,13 +5,16 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lagmon/lagmon/internal/issues"
 	"github.com/lagmon/lagmon/internal/report"
 	"github.com/lagmon/lagmon/internal/triage"
 	"github.com/lagmon/lagmon/internal/vertical"
 )
 
-const usualMetrics = 6
+const (
+	usualMetrics = 6
+	// Under fewLags, nobody needs telling that there are too few for statistics.
+	fewLags = 5
+)
 
 // metricValue writes a level, or a total's rate per second.
 func metricValue(m report.Metric, value float64) text {
@@ -87,7 +90,7 @@ func correlation(measure string, links []vertical.Link, m report.Metric) text {
 // vitalsFacts says how far the metrics were tested, so that silence can be read.
 func vitalsFacts(s *triage.Story) []fact {
 	v, r := s.Vitals, s.Vitals.Ranking
-	if r.Metrics == 0 || s.Cause == issues.Deadlock { // how long a deadlock lasts is up to the user
+	if r.Metrics == 0 || s.Lags < fewLags && r.MoreLags > 0 && v.Untrusted == 0 {
 		return nil
 	}
 	episodes := count(int64(r.Lags), "lag") + " and " + count(int64(r.Fast), "fast episode")

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"strings"
+
 	"github.com/lagmon/lagmon/internal/issues"
 	"github.com/lagmon/lagmon/internal/report"
 	"github.com/lagmon/lagmon/internal/triage"
@@ -10,7 +12,12 @@ import (
 func storyAnswer(s *triage.Story) text {
 	switch s.Cause {
 	case issues.Flood:
-		return join(" ", floodAnswer(s.Detail), whereAnswer(s))
+		lead := floodAnswer(s.Detail)
+		// The poster may run on the UI goroutine too, for a moment that explains nothing.
+		if found := s.Answer.Culprit; lead != nil && (found == nil || found.Share < minorShare) {
+			return lead
+		}
+		return join(" ", lead, whereAnswer(s))
 	case issues.Starved:
 		if s.Machine || blamesOthers(s.Issue) {
 			return starvedAnswer(s.Detail)
@@ -23,7 +30,7 @@ func storyAnswer(s *triage.Story) text {
 			break
 		}
 		why := join(" ", callAnswer(s.Detail, call), otherSideAnswer(s.Detail))
-		if call.Site.Function == s.Culprit {
+		if call.Site.Function == s.Culprit || strings.HasPrefix(call.Site.Function, s.Culprit+".func") {
 			return why
 		}
 		return join(" ", whereAnswer(s), why)
@@ -49,9 +56,6 @@ func callAnswer(d *issues.Detail, call issues.Call) text {
 	if call.Cause == issues.Deadlock {
 		return fill("{} was still waiting{} after {}.", site, through(call), millis(call.Mean).in(worse))
 	}
-	if call.Cause == issues.Native && call.Reason == "" && call.Callee != "" {
-		return fill("{} spends {} in native code, by calling {}.", site, perLag(d, millis(call.Mean).in(worse)), function(call.Callee))
-	}
 	return fill("{} spends {} {}{}.", site, perLag(d, millis(call.Mean).in(worse)), activity(call.Cause, call.Reason), through(call))
 }
 
@@ -60,6 +64,8 @@ func through(call issues.Call) text {
 	switch {
 	case call.Callee != "":
 		return fill(" in {}", function(call.Callee))
+	case call.Cause == issues.Sleep:
+		return plain(" on a timer")
 	case call.Wait != "":
 		return plain(" (" + call.Wait + ")")
 	}
@@ -77,7 +83,7 @@ func goroutinesThat(d *issues.Detail, relation report.Relation) []issues.Gorouti
 }
 
 var tieWords = map[issues.Tie]string{
-	issues.Shares:   "uses the same lock or channel",
+	issues.Shares:   "uses what the UI waits on",
 	issues.AwaitsUI: "is itself waiting for the UI",
 	issues.Stuck:    "is stuck too, though nothing proves a link",
 }

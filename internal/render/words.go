@@ -74,12 +74,12 @@ func shareOf(part, whole time.Duration) float64 {
 type unit string
 
 func (u unit) format(amount time.Duration) string {
-	switch {
-	case u == cct.Nanoseconds:
+	switch u {
+	case cct.Nanoseconds:
 		return duration(amount)
-	case u == "bytes":
+	case "bytes":
 		return size(float64(amount))
-	case u == "count":
+	case "count":
 		return thousands(int64(amount))
 	}
 	return thousands(int64(amount)) + " " + string(u)
