@@ -85,6 +85,7 @@ type Tracer struct {
 	byName map[functionKey]*function
 	// recent spares hashing names, since a report's frames share pointers.
 	recent map[*report.Frame]*function
+	routes map[*report.Stack]route
 
 	// The rest is scratch space, reused from lag to lag.
 	frames   []*report.Frame
@@ -95,7 +96,7 @@ type Tracer struct {
 
 type functionKey struct{ name, file string }
 
-const maxRecent = 4096
+const maxRecent, maxRoutes = 4096, 512
 
 func (t *Tracer) function(frame *report.Frame) *function {
 	if f := t.recent[frame]; f != nil {

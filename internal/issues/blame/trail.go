@@ -36,15 +36,14 @@ type step struct {
 // reuses the results.
 func (t *Tracer) trails(source report.Source, samples []report.Sample) (distinct, bySample []*trail) {
 	if t.byStack == nil {
-		t.byStack = map[*report.Stack]*trail{}
+		t.byStack, t.routes = map[*report.Stack]*trail{}, map[*report.Stack]route{}
 	}
 	clear(t.byStack)
-	t.steps, t.bySample = t.steps[:0], t.bySample[:0]
+	t.bySample = t.bySample[:0]
 	for _, s := range samples {
 		tr := t.byStack[s.Stack]
 		if tr == nil || tr.state != s.State || tr.reason != s.Reason {
-			tr = &trail{state: s.State, reason: s.Reason}
-			tr.steps = t.stepsOf(t.withoutBystanders(source, s.Stack), s.State == report.Waiting && cause.Of(s).Cause() == issues.Wait)
+			tr = &trail{state: s.State, reason: s.Reason, steps: t.stepsOf(source, s)}
 			t.byStack[s.Stack], distinct = tr, append(distinct, tr)
 		}
 		tr.weight += s.Weight
@@ -87,10 +86,28 @@ func (t *Tracer) withoutBystanders(source report.Source, stack *report.Stack) []
 
 const mainFunction = "main.main"
 
-func (t *Tracer) stepsOf(frames []*report.Frame, waits bool) []step {
-	t.steps = slices.Grow(t.steps, maxSteps+1)
-	steps := t.appendSteps(t.steps[len(t.steps):], frames, waits)
-	t.steps = t.steps[:len(t.steps)+len(steps)]
+// route is the steps of a stack, and all else that they depend on.
+type route struct {
+	listener string
+	kind     report.Kind
+	waits    bool
+	steps    []step
+}
+
+// stepsOf remembers its answers, since a run mostly lags where it did before.
+// The caller must not change them.
+func (t *Tracer) stepsOf(source report.Source, s report.Sample) []step {
+	waits := s.State == report.Waiting && cause.Of(s).Cause() == issues.Wait
+	r, known := t.routes[s.Stack]
+	if known && r.listener == source.Listener && r.kind == source.Kind && r.waits == waits {
+		return r.steps
+	}
+	if len(t.routes) >= maxRoutes {
+		clear(t.routes)
+	}
+	t.steps = t.appendSteps(t.steps[:0], t.withoutBystanders(source, s.Stack), waits)
+	steps := slices.Clone(t.steps)
+	t.routes[s.Stack] = route{source.Listener, source.Kind, waits, steps}
 	return steps
 }
 

@@ -2,6 +2,7 @@ package cause
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/lagmon/lagmon/internal/issues"
@@ -47,22 +48,26 @@ type stay struct {
 	factor Factor
 }
 
+func (s *stay) holds(sample *report.Sample) bool {
+	return s.Stack == sample.Stack && s.State == sample.State && s.Reason == sample.Reason
+}
+
 // staysOf merges samples, and returns the position of the last one's stay.
 func staysOf(samples []report.Sample) (stays []stay, last int) {
-	type look struct {
-		stack *report.Stack
-		state report.State
-	}
-	positions := make(map[look]int, 8)
-	stays = make([]stay, 0, min(len(samples), 32))
-	for _, s := range samples {
+	positions := make(map[*report.Stack]int, 24)
+	stays = make([]stay, 0, min(len(samples), 24))
+	for i := range samples {
+		s := &samples[i]
 		var known bool
-		if last, known = positions[look{s.Stack, s.State}]; known && stays[last].Reason == s.Reason {
-			stays[last].Weight += s.Weight
-			continue
+		if last, known = positions[s.Stack]; known && !stays[last].holds(s) {
+			last = slices.IndexFunc(stays, func(other stay) bool { return other.holds(s) })
 		}
-		last, positions[look{s.Stack, s.State}] = len(stays), len(stays)
-		stays = append(stays, stay{s, Of(s)})
+		if known && last >= 0 {
+			stays[last].Weight += s.Weight
+		} else {
+			last, stays = len(stays), append(stays, stay{*s, Of(*s)})
+			positions[s.Stack] = last
+		}
 	}
 	return stays, last
 }
@@ -121,7 +126,7 @@ func flooded(lag *report.Lag) bool {
 // CauseOf returns the cause of one of the lag's samples.
 func (a *Account) CauseOf(sample report.Sample) issues.Cause {
 	for _, s := range a.stays {
-		if s.Stack == sample.Stack && s.State == sample.State && s.Reason == sample.Reason {
+		if s.holds(&sample) {
 			return s.factor.Cause()
 		}
 	}

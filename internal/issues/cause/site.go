@@ -1,7 +1,6 @@
 package cause
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/cct"
@@ -19,33 +18,34 @@ type site struct {
 // event loop do not count, and without any it is the innermost line of a widget,
 // or else of the toolkit, or else outside the runtime.
 func siteOf(stack *report.Stack) site {
-	var widget, toolkit, other site
-	callee := ""
-	for ; stack != nil && !startsLoop(stack); stack = stack.Caller {
-		frame := stack.Frame
-		if cct.IsRuntime(frame) {
-			continue
-		}
-		if name, stub := symbol.Cgo(frame.Function); stub {
-			if name != "" {
-				callee = name
+	for _, qualifies := range sitePreferences {
+		var callee *report.Frame
+		for s := stack; s != nil && !startsLoop(s); s = s.Caller {
+			if !qualifies(s.Frame) {
+				callee = s.Frame
+			} else if call, stub := symbol.Cgo(s.Frame.Function); !stub {
+				return site{lineOf(s.Frame), nameOf(callee)}
+			} else if call != "" {
+				callee = &report.Frame{Function: call}
 			}
-			continue
 		}
-		here := site{lineOf(frame), callee}
-		switch {
-		case frame.Origin == report.App:
-			return here
-		case widget == site{} && symbol.IsWidgetMethod(frame):
-			widget = here
-		case frame.Origin == report.Toolkit && toolkit == site{}:
-			toolkit = here
-		case other == site{}:
-			other = here
-		}
-		callee = frame.Function
 	}
-	return cmp.Or(widget, toolkit, other)
+	return site{}
+}
+
+var sitePreferences = []func(*report.Frame) bool{
+	func(f *report.Frame) bool { return f.Origin == report.App },
+	symbol.IsWidgetMethod,
+	func(f *report.Frame) bool { return f.Origin == report.Toolkit },
+	func(f *report.Frame) bool { return !cct.IsRuntime(f) },
+}
+
+// nameOf is empty for the runtime, which nobody calls by name.
+func nameOf(callee *report.Frame) string {
+	if callee == nil || cct.IsRuntime(callee) {
+		return ""
+	}
+	return callee.Function
 }
 
 // startsLoop reports whether the innermost call is the toolkit's Run.

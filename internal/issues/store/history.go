@@ -16,7 +16,7 @@ import (
 // addStretch stores the parts of a usage record that belong to no source.
 func (b *batch) addStretch(r *run, usage *report.Usage) (id int64) {
 	r.length = max(r.length, usage.End)
-	var cost, timeline packer
+	cost, timeline := make(packer, 0, 32), make(packer, 0, 96*len(usage.Timeline))
 	cost.cost(usage.Cost)
 	timeline.len(len(usage.Timeline))
 	for _, point := range usage.Timeline {

@@ -15,9 +15,11 @@ import (
 type packer []byte
 
 func (p *packer) int(values ...int64) {
+	out := *p
 	for _, v := range values {
-		*p = binary.AppendVarint(*p, v)
+		out = binary.AppendVarint(out, v)
 	}
+	*p = out
 }
 
 func (p *packer) len(n int) { p.int(int64(n)) }

@@ -17,7 +17,7 @@ import (
 
 // maxMerged is about the most lags, or rows of activity, that a profile reads.
 // Their samples put a function's share within a fraction of a percent.
-const maxMerged = 400
+const maxMerged = 200
 
 // Profile implements issues.Querier.
 func (db *DB) Profile(ctx context.Context, q issues.ProfileQuery) (*issues.Profile, error) {
@@ -158,8 +158,12 @@ func (p *profiler) addLags(c condition) {
 	var vitals, body sql.RawBytes
 	for range p.rows(append(l.columns(), &build, &bounds, &vitals, &body),
 		"SELECT "+lagColumns+", r.build, r.bounds, vitals, body"+lagsWithRuns+" CROSS JOIN lag_bodies ON lag = l.id"+c.where()+inTimeOrder, c.args...) {
-		lag := p.lagOf(&l, vitals, body)
-		if part.AddSamples(lag.Samples); p.dossier != nil {
+		if p.dossier == nil {
+			u := p.unpack(body)
+			part.AddSamples(u.samples(u.stacks()))
+		} else {
+			lag := p.lagOf(&l, vitals, body)
+			part.AddSamples(lag.Samples)
 			p.dossier.Add(cause.Explain(lag, p.boundsOf(bounds)))
 		}
 		part.Episodes++

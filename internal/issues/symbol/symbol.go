@@ -38,7 +38,7 @@ func Cgo(function string) (call string, generated bool) {
 // IsWidgetMethod reports whether a frame is a method in one of the toolkit's
 // public widget packages.
 func IsWidgetMethod(frame *report.Frame) bool {
-	if frame.Origin != report.Toolkit || Number(frame.Function) != "" {
+	if name := frame.Function; frame.Origin != report.Toolkit || !strings.Contains(name, "widget.") && !strings.Contains(name, "dialog.") || Number(name) != "" {
 		return false
 	}
 	pkg := cct.PackageOf(frame.Function)
