@@ -1,11 +1,15 @@
 package render
 
 import (
-	"bytes"
-	"encoding/json"
+	"bufio"
 	"fmt"
 	"io"
 	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
@@ -16,23 +20,30 @@ import (
 // JSON writes a value indented. It escapes more than JSON needs, as the output
 // may be going to a terminal.
 func JSON[T any](w io.Writer, value T) error {
-	var encoded, safe bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
+	encoded, err := json.Marshal(value, indented)
+	if err != nil {
 		return err
 	}
-	for _, r := range encoded.String() {
-		if r > '~' && isUnsafe(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
+	out := bufio.NewWriter(w) // keeps its first error for Flush
+	for len(encoded) > 0 {
+		ascii := 0
+		for ascii < len(encoded) && encoded[ascii] <= '~' {
+			ascii++
 		}
+		r, size := utf8.DecodeRune(encoded[ascii:])
+		if size > 0 && isUnsafe(r) {
+			_, _ = fmt.Fprintf(out, `%s\u%04x`, encoded[:ascii], r)
+		} else {
+			_, _ = out.Write(encoded[:ascii+size])
+		}
+		encoded = encoded[ascii+size:]
 	}
-	_, err := safe.WriteTo(w)
-	return err
+	_ = out.WriteByte('\n')
+	return out.Flush()
 }
+
+// indented writes as encoding/json does, but indents in the same pass.
+var indented = json.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  "))
 
 type storyJSON struct {
 	*issues.Detail

@@ -1,6 +1,10 @@
 package render
 
-import "slices"
+import (
+	"bufio"
+	"cmp"
+	"slices"
+)
 
 const (
 	gutter = "  "
@@ -30,9 +34,14 @@ func (t *Terminal) table(tab table) {
 	if t.Interactive() {
 		squeeze(tab.columns, widths, t.Width)
 	}
+	// One write for each of thousands of rows would take longer than all the rest.
+	direct, buffered := t.out, bufio.NewWriterSize(t.out, 64<<10)
+	t.out = buffered
+	line := make(text, 0, 4*len(tab.columns))
 	for _, row := range rows {
-		t.row(tab.columns, widths, row)
+		t.row(line, tab.columns, widths, row)
 	}
+	t.out, t.err = direct, cmp.Or(t.err, buffered.Flush())
 }
 
 // squeeze takes room from the widest column that can give it, until all fit.
@@ -60,8 +69,8 @@ func squeeze(columns []column, widths []int, room int) {
 	}
 }
 
-func (t *Terminal) row(columns []column, widths []int, cells []text) {
-	var line text
+// row builds its line in the empty one that it is given.
+func (t *Terminal) row(line text, columns []column, widths []int, cells []text) {
 	for i, cell := range cells {
 		switch {
 		case widths[i] == 0:
@@ -73,10 +82,10 @@ func (t *Terminal) row(columns []column, widths []int, cells []text) {
 			}
 			return
 		case columns[i].fit == number:
-			line = slices.Concat(line, spaces(widths[i]-cell.width()), cell, plain(gutter))
+			line = append(append(append(line, padding(widths[i]-cell.width())), cell...), span{text: gutter})
 		default:
 			cell = cell.shorten(widths[i])
-			line = slices.Concat(line, cell, spaces(widths[i]-cell.width()), plain(gutter))
+			line = append(append(line, cell...), padding(widths[i]-cell.width()+len(gutter)))
 		}
 	}
 	t.line(line)

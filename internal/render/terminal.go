@@ -55,9 +55,13 @@ func (t *Terminal) write(s string) {
 
 // line takes text that is already clean.
 func (t *Terminal) line(content text) {
+	if !t.Colour {
+		t.write(strings.TrimRight(content.String(), " ") + "\n")
+		return
+	}
 	var b strings.Builder
 	for _, s := range content.trimmed() {
-		if colour := colours[s.style]; t.Colour && colour != "" && s.text != "" {
+		if colour := colours[s.style]; colour != "" && s.text != "" {
 			s.text = "\x1b[" + colour + "m" + s.text + "\x1b[0m"
 		}
 		b.WriteString(s.text)
@@ -87,7 +91,9 @@ func (t *Terminal) hanging(lead, content text) {
 	}
 }
 
-func spaces(n int) text { return plain(strings.Repeat(" ", max(n, 0))) }
+func spaces(n int) text { return text{padding(n)} }
+
+func padding(n int) span { return span{text: strings.Repeat(" ", max(n, 0))} }
 
 func (t *Terminal) title(content text) { t.heading(content) }
 

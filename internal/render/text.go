@@ -8,6 +8,7 @@ package render
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -68,7 +69,12 @@ func join(separator string, parts ...text) text {
 }
 
 func (t text) String() string {
+	size := 0
+	for _, s := range t {
+		size += len(s.text)
+	}
 	var b strings.Builder
+	b.Grow(size)
 	for _, s := range t {
 		b.WriteString(s.text)
 	}
@@ -79,6 +85,9 @@ func (t text) String() string {
 func (t text) in(s style) text { return s.of(t.String()) }
 
 func (t text) cleaned() text {
+	if _, ok := t.asciiWidth(); ok {
+		return slices.Clip(t)
+	}
 	out := make(text, len(t))
 	for i, s := range t {
 		out[i] = span{Clean(s.text), s.style}
@@ -86,7 +95,26 @@ func (t text) cleaned() text {
 	return out
 }
 
-func (t text) width() int { return uniseg.StringWidth(t.String()) }
+func (t text) width() int {
+	if width, ok := t.asciiWidth(); ok {
+		return width
+	}
+	return uniseg.StringWidth(t.String())
+}
+
+// asciiWidth spares most texts the Unicode tables, which a long listing would
+// spend its time in. It reports false for any but printable ASCII.
+func (t text) asciiWidth() (width int, ok bool) {
+	for _, s := range t {
+		for _, c := range []byte(s.text) {
+			if c < ' ' || c > '~' {
+				return 0, false
+			}
+		}
+		width += len(s.text)
+	}
+	return width, true
+}
 
 // Clean spells out whatever could move a cursor, start an escape sequence or
 // reorder a line, as Go would in a string literal.
