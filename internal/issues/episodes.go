@@ -55,6 +55,9 @@ type Profile struct {
 	Tree *cct.Tree `json:"tree"`
 	// Sampled is how many episodes were read to make Tree.
 	Sampled int64 `json:"sampled"`
+	// Lags is how many of Tree's episodes were lags, and LagTime their part of its time.
+	Lags    int64         `json:"lags"`
+	LagTime time.Duration `json:"lag_time"`
 	// Builds has an entry for each release and commit in Tree, oldest first.
 	// Lines can be looked up in the source only if there is exactly one.
 	Builds []report.Build `json:"builds"`

@@ -40,6 +40,10 @@ type HistoryQuery struct {
 	Issue string `json:"issue,omitempty"`
 	// Limit is the most runs to return, or 0 for all.
 	Limit int `json:"limit,omitempty"`
+	// Latest keeps only the last so many stretches of each run, and Spread at
+	// most so many of those, evenly spaced up to the last. 0 is no bound.
+	Latest int `json:"latest,omitempty"`
+	Spread int `json:"spread,omitempty"`
 
 	Timeline  bool `json:"timeline,omitempty"`
 	Heap      bool `json:"heap,omitempty"`

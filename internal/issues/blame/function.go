@@ -85,7 +85,7 @@ type Tracer struct {
 	byName map[functionKey]*function
 	// recent spares hashing names, since a report's frames share pointers.
 	recent map[*report.Frame]*function
-	routes map[*report.Stack]route
+	routes map[routeKey]route
 
 	// The rest is scratch space, reused from lag to lag.
 	frames   []*report.Frame

@@ -36,7 +36,7 @@ type step struct {
 // reuses the results.
 func (t *Tracer) trails(source report.Source, samples []report.Sample) (distinct, bySample []*trail) {
 	if t.byStack == nil {
-		t.byStack, t.routes = map[*report.Stack]*trail{}, map[*report.Stack]route{}
+		t.byStack, t.routes = map[*report.Stack]*trail{}, map[routeKey]route{}
 	}
 	clear(t.byStack)
 	t.bySample = t.bySample[:0]
@@ -86,29 +86,39 @@ func (t *Tracer) withoutBystanders(source report.Source, stack *report.Stack) []
 
 const mainFunction = "main.main"
 
-// route is the steps of a stack, and all else that they depend on.
+// route is the steps that some frames make. The lags of one report share their
+// frames, though not their stacks.
 type route struct {
-	listener string
-	kind     report.Kind
-	waits    bool
-	steps    []step
+	frames []*report.Frame
+	waits  bool
+	steps  []step
+}
+
+// routeKey tells most routes apart. Of two with one key, the later is kept.
+type routeKey struct {
+	outer, middle, inner *report.Frame
+	depth                int
 }
 
 // stepsOf remembers its answers, since a run mostly lags where it did before.
 // The caller must not change them.
 func (t *Tracer) stepsOf(source report.Source, s report.Sample) []step {
+	frames := t.withoutBystanders(source, s.Stack)
+	if len(frames) == 0 {
+		return nil
+	}
 	waits := s.State == report.Waiting && cause.Of(s).Cause() == issues.Wait
-	r, known := t.routes[s.Stack]
-	if known && r.listener == source.Listener && r.kind == source.Kind && r.waits == waits {
+	key := routeKey{frames[0], frames[len(frames)/2], frames[len(frames)-1], len(frames)}
+	if r := t.routes[key]; r.waits == waits && slices.Equal(r.frames, frames) {
 		return r.steps
 	}
 	if len(t.routes) >= maxRoutes {
 		clear(t.routes)
 	}
-	t.steps = t.appendSteps(t.steps[:0], t.withoutBystanders(source, s.Stack), waits)
-	steps := slices.Clone(t.steps)
-	t.routes[s.Stack] = route{source.Listener, source.Kind, waits, steps}
-	return steps
+	t.steps = t.appendSteps(t.steps[:0], frames, waits)
+	r := route{slices.Clone(frames), waits, slices.Clone(t.steps)}
+	t.routes[key] = r
+	return r.steps
 }
 
 func (t *Tracer) appendSteps(steps []step, frames []*report.Frame, waits bool) []step {

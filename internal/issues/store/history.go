@@ -1,37 +1,17 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
-	"slices"
-	"time"
 
 	"github.com/lagmon/lagmon/internal/issues"
-	"github.com/lagmon/lagmon/internal/issues/cause"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
-// addStretch stores the parts of a usage record that belong to no source.
-func (b *batch) addStretch(r *run, usage *report.Usage) (id int64) {
-	r.length = max(r.length, usage.End)
-	cost, timeline := make(packer, 0, 32), make(packer, 0, 96*len(usage.Timeline))
-	cost.cost(usage.Cost)
-	timeline.len(len(usage.Timeline))
-	for _, point := range usage.Timeline {
-		timeline.time(point.At)
-		timeline.vitals(point.Vitals)
-	}
-	heap := b.packer.pack(func(p *packer) { b.packer.allocations(b.tx, p, usage.Heap) })
-	return b.exec(`INSERT INTO stretches (run, ui, began, ended, active, dropped, cost, timeline, heap) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.id, usage.UI, usage.Start, usage.End, usage.Active, usage.Dropped, cost.blob(), timeline.blob(), heap)
-}
-
 // Histories implements issues.Historian.
 func (db *DB) Histories(ctx context.Context, q issues.HistoryQuery) ([]issues.History, error) {
-	if q.Limit < 0 {
-		return nil, fmt.Errorf("%w: a limit of %d runs", issues.ErrInvalid, q.Limit)
+	if least := min(q.Limit, q.Latest, q.Spread); least < 0 {
+		return nil, fmt.Errorf("%w: a limit of %d", issues.ErrInvalid, least)
 	}
 	return read(ctx, db, func(t *tx) []issues.History {
 		s := t.scope(q.Scope)
@@ -44,11 +24,16 @@ func (db *DB) Histories(ctx context.Context, q issues.HistoryQuery) ([]issues.Hi
 		histories := []issues.History{}
 		for _, run := range s.longestRuns(y, q.Limit) {
 			h := s.outline(run)
-			var paces map[int64][]issues.ListenerPace
-			if q.Listeners {
-				paces = t.paces(sources.and("run = ?", run))
+			stretches, heaps := t.pickStretches(run, q)
+			if q.Timeline {
+				h.Timeline = t.timelineOf(stretches)
 			}
-			t.addStretches(&h, run, q, paces)
+			if q.Heap {
+				h.Heap = t.heapsOf(heaps)
+			}
+			if q.Listeners {
+				h.Stretches = t.pacedStretches(stretches, t.paces(sources.and("run = ? AND stretch"+inList, run, list(stretches))))
+			}
 			histories = append(histories, h)
 		}
 		return histories
@@ -84,50 +69,4 @@ func (s *scope) outline(run int64) issues.History {
 		h.Exit = exit
 	}
 	return h
-}
-
-// paces reads rows of activity, by their stretch.
-func (t *tx) paces(c condition) map[int64][]issues.ListenerPace {
-	paces := map[int64][]issues.ListenerPace{}
-	var stretch, source int64
-	var blob []byte
-	for range t.rows(into{&stretch, &source, &blob}, "SELECT stretch, source, timings FROM activity"+c.where(), c.args...) {
-		var m timings
-		m.addPacked(t, blob)
-		calls, own := m.listener()
-		if n := calls.inclusive.Count(); n > 0 {
-			paces[stretch] = append(paces[stretch], issues.ListenerPace{
-				Source: *t.sources.value(t, source), Own: own,
-				Calls: n, P50: calls.inclusive.Quantile(0.5), Mean: issues.TotalOf(calls.inclusive) / time.Duration(n),
-			})
-		}
-	}
-	return paces
-}
-
-func (t *tx) addStretches(h *issues.History, run int64, q issues.HistoryQuery, paces map[int64][]issues.ListenerPace) {
-	var id int64
-	var start, end time.Duration
-	var timeline, heap sql.RawBytes
-	for range t.rows(into{&id, &start, &end, &timeline, &heap},
-		`SELECT id, began, ended, iif(?, timeline, x''), iif(?, heap, x'') FROM stretches WHERE run = ? ORDER BY began`, q.Timeline, q.Heap, run) {
-		if u := t.unpack(timeline); q.Timeline {
-			for range u.len() {
-				h.Timeline = append(h.Timeline, report.Point{At: u.time(), Vitals: u.vitals()})
-			}
-		}
-		if u := t.unpack(heap); q.Heap {
-			if sites := u.allocations(u.stacks()); len(sites) > 0 {
-				h.Heap = append(h.Heap, issues.HeapSnapshot{At: end, Sites: cause.AllocationSites(sites)})
-			}
-		}
-		if q.Listeners {
-			listeners := append([]issues.ListenerPace{}, paces[id]...)
-			slices.SortFunc(listeners, func(a, b issues.ListenerPace) int { return compareSources(a.Source, b.Source) })
-			h.Stretches = append(h.Stretches, issues.Stretch{Start: start, End: end, Listeners: listeners})
-		}
-	}
-	// Stretches of several UI goroutines overlap.
-	slices.SortStableFunc(h.Timeline, func(a, b report.Point) int { return cmp.Compare(a.At, b.At) })
-	slices.SortStableFunc(h.Heap, func(a, b issues.HeapSnapshot) int { return cmp.Compare(a.At, b.At) })
 }

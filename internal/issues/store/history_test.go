@@ -79,3 +79,27 @@ func TestCostsAddUpByRelease(t *testing.T) {
 		{App: "notes", Release: "v2.0.0", Runs: 1},
 	})
 }
+
+func TestALongRunIsReadInPart(t *testing.T) {
+	r := newRig(t)
+	var minutes bodies
+	for n := range 12 {
+		usage := minute(n, "main.onSave")
+		if n != 2 && n != 8 {
+			usage.Heap = nil
+		}
+		minutes = append(minutes, usage)
+	}
+	r.play(session{}, minutes...)
+	histories, err := r.Histories(t.Context(), issues.HistoryQuery{Latest: 6, Spread: 3, Heap: true, Listeners: true})
+	check(t, err)
+	var ends, heaps []float64
+	for _, s := range histories[0].Stretches {
+		ends = append(ends, s.End.Minutes())
+	}
+	for _, h := range histories[0].Heap {
+		heaps = append(heaps, h.At.Minutes())
+	}
+	equal(t, "stretches", ends, []float64{8, 10, 12})
+	equal(t, "the heaps that held then", heaps, []float64{3, 9})
+}

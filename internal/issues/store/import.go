@@ -36,7 +36,7 @@ type Progress struct{ Done, Total int64 }
 
 // batchSize is how many lags and rows of activity go into one transaction. A
 // larger batch is quicker, but keeps other writers waiting for longer.
-const batchSize = 20_000
+const batchSize = 40_000
 
 // Import reads the reports in files, folders and zips. A bad file only adds to
 // Failed. An error is the database's or the context's: the batches before it

@@ -90,7 +90,8 @@ type profiler struct {
 	*scope
 	atLeast, below time.Duration
 	tree           *cct.Tree
-	sampled        int64
+	sampled, lags  int64
+	lagTime        time.Duration
 	// builds maps each build in the tree to its release.
 	builds map[int64]int64
 	// dossier, unless nil, takes in the lags that the tree does.
@@ -113,7 +114,7 @@ func (p *profiler) profile() *issues.Profile {
 	sameSource := func(a, b report.Build) bool {
 		return a.Release == b.Release && a.Commit == b.Commit && a.Modified == b.Modified
 	}
-	return &issues.Profile{Tree: p.tree, Sampled: p.sampled, Builds: slices.CompactFunc(builds, sameSource)}
+	return &issues.Profile{Tree: p.tree, Sampled: p.sampled, Lags: p.lags, LagTime: p.lagTime, Builds: slices.CompactFunc(builds, sameSource)}
 }
 
 // thin narrows a condition that a number of rows meet to an even sample of them.
@@ -170,6 +171,7 @@ func (p *profiler) addLags(c condition) {
 		p.builds[build] = l.release
 	}
 	p.merge(part, lags)
+	p.lags, p.lagTime = part.Episodes, part.Total().Time
 }
 
 // sampleActivity returns a condition on the table activity, called a, for each

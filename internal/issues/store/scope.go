@@ -37,6 +37,8 @@ type scope struct {
 	// runs is a condition on the table runs, called r. It is empty if the scope
 	// takes whole releases.
 	runs condition
+	// runList is the ids of the runs that meet it, for inList.
+	runList string
 	// whole says that the scope takes whole apps, so that stored tallies hold.
 	whole bool
 }
@@ -76,10 +78,13 @@ func (s *scope) measureUse() {
 	clear(s.uses)
 	var release int64
 	var u use
-	for range s.rows(into{&release, &u.runs, &u.active, &u.dropped},
-		"SELECT release, count(*), sum(active), sum(dropped) FROM runs r"+c.where()+" GROUP BY release", c.args...) {
-		s.uses[release] = u
+	var ids string
+	var lists []string
+	for range s.rows(into{&release, &u.runs, &u.active, &u.dropped, &ids},
+		"SELECT release, count(*), sum(active), sum(dropped), group_concat(id) FROM runs r"+c.where()+" GROUP BY release", c.args...) {
+		s.uses[release], lists = u, append(lists, ids)
 	}
+	s.runList = "[" + strings.Join(lists, ",") + "]"
 }
 
 func (s *scope) releaseIDs() []int64 { return slices.Sorted(maps.Keys(s.uses)) }
@@ -91,7 +96,13 @@ func (t *tx) settingsWith(wanted []issues.Setting) []int64 {
 			t.fail(fmt.Errorf("%w: %q is not one of %v", issues.ErrInvalid, w.Dimension, issues.Dimensions))
 		}
 	}
-	return slices.DeleteFunc(column[int64](t, `SELECT DISTINCT settings FROM runs`), func(id int64) bool {
+	// Hopping along the index spares reading every run's entry.
+	distinct := column[int64](t, `
+		WITH RECURSIVE hop (id) AS (
+			SELECT min(settings) FROM runs
+			UNION ALL SELECT (SELECT min(settings) FROM runs WHERE settings > hop.id) FROM hop WHERE id IS NOT NULL)
+		SELECT id FROM hop WHERE id IS NOT NULL`)
+	return slices.DeleteFunc(distinct, func(id int64) bool {
 		settings := document[[]issues.Setting](t, id)
 		return slices.ContainsFunc(wanted, func(w issues.Setting) bool { return !w.HoldsIn(settings) })
 	})
@@ -109,7 +120,7 @@ func (s *scope) on(table string) condition {
 		c = c.and("+"+table+".release"+inList, list(releases))
 	}
 	if !s.wholeReleases() {
-		c = c.and("+"+table+".run IN (SELECT id FROM runs r"+s.runs.where()+")", s.runs.args...)
+		c = c.and("+"+table+".run"+inList, s.runList)
 	}
 	return c
 }

@@ -128,6 +128,7 @@ CREATE TABLE stretches (
     dropped  INTEGER NOT NULL,
     cost     BLOB NOT NULL,
     timeline BLOB NOT NULL,
+    -- Empty while the previous one holds.
     heap     BLOB NOT NULL
 );
 CREATE INDEX stretches_by_run ON stretches (run, began);
@@ -144,7 +145,7 @@ CREATE TABLE activity (
     trees   BLOB NOT NULL
 );
 CREATE INDEX activity_by_source ON activity (release, source, run);
-CREATE INDEX activity_by_run ON activity (run);
+CREATE INDEX activity_by_run ON activity (run, stretch);
 
 -- What people decided. Rows are never deleted.
 
