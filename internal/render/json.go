@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"time"
@@ -20,26 +21,32 @@ import (
 // JSON writes a value indented. It escapes more than JSON needs, as the output
 // may be going to a terminal.
 func JSON[T any](w io.Writer, value T) error {
-	encoded, err := json.Marshal(value, indented)
-	if err != nil {
+	out := bufio.NewWriterSize(w, 64<<10)
+	if err := json.MarshalWrite(escaper{out}, value, indented); err != nil {
 		return err
 	}
-	out := bufio.NewWriter(w) // keeps its first error for Flush
-	for len(encoded) > 0 {
+	return cmp.Or(out.WriteByte('\n'), out.Flush())
+}
+
+// escaper takes JSON in whole tokens, so no character is split between writes.
+type escaper struct{ out *bufio.Writer }
+
+func (e escaper) Write(encoded []byte) (int, error) {
+	var err error
+	for rest := encoded; len(rest) > 0 && err == nil; {
 		ascii := 0
-		for ascii < len(encoded) && encoded[ascii] <= '~' {
+		for ascii < len(rest) && rest[ascii] <= '~' {
 			ascii++
 		}
-		r, size := utf8.DecodeRune(encoded[ascii:])
+		r, size := utf8.DecodeRune(rest[ascii:])
 		if size > 0 && isUnsafe(r) {
-			_, _ = fmt.Fprintf(out, `%s\u%04x`, encoded[:ascii], r)
+			_, err = fmt.Fprintf(e.out, `%s\u%04x`, rest[:ascii], r)
 		} else {
-			_, _ = out.Write(encoded[:ascii+size])
+			_, err = e.out.Write(rest[:ascii+size])
 		}
-		encoded = encoded[ascii+size:]
+		rest = rest[ascii+size:]
 	}
-	_ = out.WriteByte('\n')
-	return out.Flush()
+	return len(encoded), err
 }
 
 // indented writes as encoding/json does, but indents in the same pass.

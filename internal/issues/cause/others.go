@@ -133,7 +133,7 @@ func (a *Account) witnesses() []other {
 	if a.Times[deadlock] == 0 {
 		return nil
 	}
-	var holders, sharers, callers, onLock, onChannel []other
+	var holders, sharers, callers, onLock, onOthers, receivers []other
 	for i := range a.lag.Goroutines {
 		o := other{Goroutine: &a.lag.Goroutines[i], time: a.Times[deadlock], tie: issues.Shares}
 		if o.Relation != report.Witness || len(o.Samples) == 0 {
@@ -152,8 +152,10 @@ func (a *Account) witnesses() []other {
 			callers = append(callers, o.tied(issues.AwaitsUI))
 		case blocked && f == lock:
 			onLock = append(onLock, o.tied(issues.Stuck))
+		case blocked && s.Reason == "chan receive": // as any idle worker is
+			receivers = append(receivers, o.tied(issues.Stuck))
 		case blocked && !strings.HasPrefix(s.Reason, "select"):
-			onChannel = append(onChannel, o.tied(issues.Stuck))
+			onOthers = append(onOthers, o.tied(issues.Stuck))
 		}
 	}
 	// Whoever calls on a frozen UI waits for it, so those are mere victims if
@@ -165,8 +167,10 @@ func (a *Account) witnesses() []other {
 		return append(sharers, callers...)
 	case len(onLock) > 0:
 		return onLock
+	case len(onOthers) > 0:
+		return onOthers
 	}
-	return onChannel
+	return receivers
 }
 
 func (o other) tied(tie issues.Tie) other {

@@ -40,7 +40,7 @@ func inCollector(s report.Sample) (f Factor, ok bool) {
 			return assist, true
 		case hasAnyPrefix(name, "gcStart", "gcMarkDone", "gcWaitOnMark", "GC", "stopTheWorld"):
 			return pause, true
-		case strings.HasPrefix(name, "malloc") && s.State == report.Running:
+		case hasAnyPrefix(name, "malloc", "newobject", "newarray", "makeslice") && s.State == report.Running:
 			return allocator, true
 		}
 	}

@@ -184,7 +184,7 @@ func TestOnlyTheOtherSideOfADeadlockIsNamed(t *testing.T) {
 		"main.backUp shares":       {bystander, caller, crossed, holder},
 		"main.showClock awaits-ui": {toolkit, sender, caller},
 		"main.transfer stuck":      {sender, bystander, crossed},
-		"main.publish stuck":       {bystander, sender},
+		"main.publish stuck":       {bystander, witness(false, "chan receive", "main.work"), sender},
 		"":                         {bystander, toolkit},
 	} {
 		r := newRig(t)
