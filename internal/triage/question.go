@@ -73,11 +73,7 @@ func (q Question) fetchSide(ctx context.Context, querier issues.Querier, query i
 	}
 	side := Side{Name: strings.Join(words, ","), Tree: profile.Tree, Builds: profile.Builds}
 	if query.Speed == issues.SlowAndFast {
-		query.Speed = issues.Slow
-		if profile, err = querier.Profile(ctx, query); err != nil {
-			return Side{}, err
-		}
-		side.Lags, side.LagTime = profile.Tree.Episodes, profile.Tree.Total().Time
+		side.Lags, side.LagTime = profile.Lags, profile.LagTime
 	}
 	return side, nil
 }

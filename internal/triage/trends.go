@@ -49,15 +49,20 @@ type Growth struct {
 	Sighting
 }
 
-// How many of the longest runs FindTrends usually reads, and Glance does.
+// How many of the longest runs FindTrends usually reads, and Glance does, and how
+// many stretches of each.
 const (
-	TrendRuns  = 50
-	glanceRuns = 3
+	TrendRuns, trendStretches   = 50, 240
+	glanceRuns, glanceStretches = 3, 48
 )
 
 // FindTrends reads the longest runs in scope.
 func FindTrends(ctx context.Context, h issues.Historian, scope issues.Scope, runs int) (*Trends, error) {
-	histories, err := h.Histories(ctx, issues.HistoryQuery{Scope: scope, Limit: runs, Heap: true, Listeners: true})
+	return trendsIn(ctx, h, scope, runs, trendStretches)
+}
+
+func trendsIn(ctx context.Context, h issues.Historian, scope issues.Scope, runs, stretches int) (*Trends, error) {
+	histories, err := h.Histories(ctx, issues.HistoryQuery{Scope: scope, Limit: runs, Spread: stretches, Heap: true, Listeners: true})
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +77,7 @@ func FindTrends(ctx context.Context, h issues.Historian, scope issues.Scope, run
 
 // Glance is a FindTrends that is quick enough to run unasked.
 func Glance(ctx context.Context, h issues.Historian, scope issues.Scope) (*Trends, error) {
-	t, err := FindTrends(ctx, h, scope, glanceRuns)
+	t, err := trendsIn(ctx, h, scope, glanceRuns, glanceStretches)
 	if err != nil || t.Runs < glanceRuns {
 		return t, err
 	}

@@ -36,7 +36,9 @@ func vitalsOf(ctx context.Context, h issues.Historian, id string, scope issues.S
 	}
 	v.Contrasts, v.Ranking = vertical.Contrasts(episodes), vertical.Rank(episodes)
 
-	histories, err := h.Histories(ctx, issues.HistoryQuery{Scope: scope, Issue: id, Limit: shapeRuns, Timeline: true, Listeners: true})
+	histories, err := h.Histories(ctx, issues.HistoryQuery{
+		Scope: scope, Issue: id, Limit: shapeRuns, Latest: vertical.MostStretches, Timeline: true, Listeners: true,
+	})
 	var courses []vertical.Course
 	for _, history := range histories {
 		courses = append(courses, courseOf(history))

@@ -1,7 +1,6 @@
 package vertical
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -22,6 +21,10 @@ type reading struct {
 
 // value is a level, or a total's rate per second.
 func (r reading) value() float64 { return r.amount / r.seconds }
+
+func (r reading) plus(other reading) reading {
+	return reading{r.amount + other.amount, r.seconds + other.seconds}
+}
 
 // Untrusted reports whether the perf counters ran for too little of the time.
 func Untrusted(v report.Vitals) bool {
@@ -49,22 +52,24 @@ func read(v report.Vitals, m report.Metric, covered time.Duration) (reading, boo
 
 // metricsIn lists the metrics that could explain a latency, in order.
 func metricsIn[T any](items []T, vitals func(T) report.Vitals) []report.Metric {
-	seen := map[report.Metric]bool{}
-	for _, item := range items {
-		for m := range vitals(item) {
-			seen[m] = true
+	var metrics []report.Metric
+	for m := report.Elapsed + 1; m.Info().Name != ""; m++ {
+		has := func(item T) bool {
+			_, known := vitals(item)[m]
+			return known
+		}
+		if m != report.CounterCoverage && slices.ContainsFunc(items, has) {
+			metrics = append(metrics, m)
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(seen)), func(m report.Metric) bool {
-		return m == report.Latency || m == report.Elapsed || m == report.CounterCoverage || m.Info().Name == ""
-	})
+	return metrics
 }
 
 // pooled is the rate of some totals over all their time.
 func pooled(readings []reading) reading {
 	var all reading
 	for _, r := range readings {
-		all.amount, all.seconds = all.amount+r.amount, all.seconds+r.seconds
+		all = all.plus(r)
 	}
 	return all
 }

@@ -8,18 +8,19 @@ import (
 
 // outline is a run's latency in the stretches that its timeline covers.
 type outline struct {
-	points []report.Point
 	// during has the points of each stretch.
 	during  [][]report.Point
 	latency []float64
+	// low and high are its quartiles.
+	low, high float64
 	// memory is how much of one stretch's latency carries over to the next.
 	memory  float64
 	changes []float64
 }
 
 func outlineOf(c Course) (outline, bool) {
-	o, points := outline{points: c.Timeline}, c.Timeline
-	for _, s := range c.Stretches[max(0, len(c.Stretches)-mostStretches):] {
+	o, points := outline{}, c.Timeline
+	for _, s := range c.Stretches[max(0, len(c.Stretches)-MostStretches):] {
 		for len(points) > 0 && points[0].At <= s.Start {
 			points = points[1:]
 		}
@@ -34,6 +35,7 @@ func outlineOf(c Course) (outline, bool) {
 	if len(o.latency) < FewestStretches {
 		return o, false
 	}
+	o.low, o.high = quantile(o.latency, 0.25), quantile(o.latency, 0.75)
 	o.memory = persistence(standardised(ranks(o.latency)))
 	o.changes = o.whitened(o.latency)
 	return o, true
@@ -57,24 +59,23 @@ type track struct {
 func (o outline) track(m report.Metric) (track, bool) {
 	var values []float64
 	var fast, slow []reading
-	low, high := quantile(o.latency, 0.25), quantile(o.latency, 0.75)
 	for i, points := range o.during {
-		var readings []reading
+		var all reading
 		for _, p := range points {
 			if r, known := read(p.Vitals, m, 0); known {
-				readings = append(readings, r)
+				all = all.plus(r)
 			}
 		}
-		if len(readings) == 0 {
+		if all.seconds == 0 {
 			return track{}, false
 		}
 		// Levels are averaged too, or a burst within a stretch would be lost.
-		mean := pooled(readings).value()
+		mean := all.value()
 		values = append(values, mean)
-		if o.latency[i] <= low {
+		if o.latency[i] <= o.low {
 			fast = append(fast, reading{mean, 1})
 		}
-		if o.latency[i] >= high {
+		if o.latency[i] >= o.high {
 			slow = append(slow, reading{mean, 1})
 		}
 	}

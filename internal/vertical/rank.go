@@ -96,7 +96,7 @@ type observation struct {
 func (o observation) delay() float64 { return o.latency }
 
 func observe(m report.Metric, episodes []Episode) []observation {
-	var seen []observation
+	seen := make([]observation, 0, len(episodes))
 	for _, e := range episodes {
 		if r, known := read(e.Vitals, m, e.Latency); known {
 			seen = append(seen, observation{r, float64(e.Latency), e.Lag, e.Run})

@@ -32,8 +32,9 @@ type Likeness struct {
 const (
 	// FewestStretches is the shortest course that has a shape.
 	FewestStretches = 8
-	mostStretches   = 240
-	shuffles        = 399
+	// MostStretches are used of a course, the latest, or of a series, evenly spaced.
+	MostStretches = 120
+	shuffles      = 399
 	// leads are the alignments tried: together, and the metric a stretch ahead.
 	leads = 2
 )
@@ -53,7 +54,8 @@ func Shapes(courses []Course) Likeness {
 	}
 	tracks := map[report.Metric][]track{}
 	for i, run := range runs {
-		for _, m := range metricsIn(run.points, func(p report.Point) report.Vitals { return p.Vitals }) {
+		// A metric must be known in every stretch, and so in the first.
+		for _, m := range metricsIn(run.during[0], func(p report.Point) report.Vitals { return p.Vitals }) {
 			if t, found := run.track(m); found {
 				t.run = i
 				tracks[m] = append(tracks[m], t)

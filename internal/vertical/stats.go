@@ -14,7 +14,8 @@ import (
 
 // quantile interpolates between the values, of which there must be some.
 func quantile(values []float64, q float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
 	at, fraction := math.Modf(q * float64(len(sorted)-1))
 	below := sorted[int(at)]
 	return below + fraction*(sorted[min(int(at)+1, len(sorted)-1)]-below)

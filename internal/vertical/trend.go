@@ -43,7 +43,7 @@ func Slowdowns(series [][]Stretch) []Slowdown {
 		if len(stretches) < FewestStretches {
 			continue
 		}
-		latency := pick(thinned(stretches, mostStretches), func(s Stretch) float64 { return float64(s.Latency) })
+		latency := pick(thinned(stretches, MostStretches), func(s Stretch) float64 { return float64(s.Latency) })
 		var medians [quarters]float64
 		for q := range medians {
 			medians[q] = median(part(latency, q, quarters))
