@@ -48,6 +48,10 @@ func (t *Tracer) Trace(lag *report.Lag, setting cause.Setting, usual Usual) Trac
 		return trace
 	}
 	trace.descend(distinct, usual)
+	if lag.Source.Kind == report.Startup && strings.HasPrefix(trace.Path[1], widgetMark) {
+		// Building a widget is other work than using it, and would drown that out.
+		trace.Path[1] += " at start-up"
+	}
 	trace.countReturns(lag.Samples, bySample)
 	trace.noteUnbrokenWait(bySample)
 	return trace

@@ -18,10 +18,11 @@ func Of(s report.Sample) Factor {
 		return ready
 	case s.State == report.Waiting:
 		return ofWait(s)
+	case s.State == report.Native, s.Stack != nil && s.Stack.Frame.Function == "runtime.cgocall":
+		// On its way into C or back, a goroutine is running or in a system call.
+		return ofNative(s.Stack)
 	case s.State == report.Syscall:
 		return ofSyscall(s.Stack)
-	case s.State == report.Native, s.Stack != nil && s.Stack.Frame.Function == "runtime.cgocall":
-		return ofNative(s.Stack)
 	}
 	return cpu
 }

@@ -20,6 +20,7 @@ func TestCauseOf(t *testing.T) {
 		{report.Running, "", "runtime.cgocall runtime.cgocallback main.f", issues.CPU},
 		{report.Running, "", "", issues.CPU},
 		{report.Native, "", "main.f runtime.cgocall", issues.Native},
+		{report.Syscall, "", "main.f runtime.cgocall", issues.Native},
 		{report.Runnable, "", "main.f", issues.Starved},
 		{report.Syscall, "", "main.f os.ReadFile", issues.IO},
 		{report.Waiting, "IO wait", "main.f", issues.IO},

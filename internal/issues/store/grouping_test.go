@@ -202,4 +202,7 @@ func TestAWidgetAndItsRendererAreOneIssue(t *testing.T) {
 		named = append(named, call.Site.Function)
 	}
 	equal(t, "evidence", named, []string{drawing, wrapping})
+
+	r.play(session{}, lagOf(report.Source{Kind: report.Startup}, span{millis: 2000, calls: "runtime.main main.main " + wrapping}))
+	equal(t, "with a slow start", culprits(r.all()), wrapping+"=1 "+drawing+"=3")
 }
