@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"path"
 	"sync"
 	"time"
 
@@ -29,7 +28,6 @@ type buildProgress struct {
 
 	mu          sync.Mutex
 	done, total int
-	pkg         string
 	bar         *progressbar.ProgressBar
 }
 
@@ -52,12 +50,12 @@ func startBuildProgress(out io.Writer) *buildProgress {
 	return p
 }
 
-func (p *buildProgress) compiling(done, total int, pkg string) {
+func (p *buildProgress) compiling(done, total int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.done, p.total, p.pkg = done, total, pkg
+	p.done, p.total = done, total
 	if done == coldBuildPackages {
-		fmt.Fprintln(p.out, "lagmon: compiling the app's packages with the monitor. The first time takes a few minutes.")
+		fmt.Fprintln(p.out, "lagmon: compiling with the monitor. The first time takes minutes, most of them for OpenGL, at the end.")
 	}
 }
 
@@ -75,7 +73,7 @@ func (p *buildProgress) show() {
 			p.bar = progressbar.NewOptions(p.total+1, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(25),
 				progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionShowDescriptionAtLineEnd())
 		}
-		p.bar.Describe(fmt.Sprintf("%s  %.24s", elapsed, path.Base(p.pkg)))
+		p.bar.Describe(elapsed.String())
 		_ = p.bar.Set(p.done) // the build matters, its picture does not
 	}
 }

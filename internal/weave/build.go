@@ -46,7 +46,7 @@ type Options struct {
 	Log io.Writer
 	// Progress is told of each package as it is compiled. Packages found in the
 	// build cache are not, so done may never reach total.
-	Progress func(done, total int, pkg string)
+	Progress func(done, total int)
 }
 
 // Build makes a monitored binary, and returns the app's name. The running

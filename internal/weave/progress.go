@@ -11,14 +11,14 @@ import (
 type progressLog struct {
 	out     io.Writer
 	verbose bool
-	report  func(done, total int, pkg string)
+	report  func(done, total int)
 
 	compiled map[string]bool // by import path, for all of the app's packages
 	done     int
 	partial  []byte
 }
 
-func newProgressLog(out io.Writer, packages []goPackage, verbose bool, report func(done, total int, pkg string)) *progressLog {
+func newProgressLog(out io.Writer, packages []goPackage, verbose bool, report func(done, total int)) *progressLog {
 	if out == nil {
 		out = io.Discard
 	}
@@ -50,7 +50,7 @@ func (l *progressLog) line(line string) {
 	if done, known := l.compiled[line]; known && !done && l.report != nil {
 		l.compiled[line] = true
 		l.done++
-		l.report(l.done, len(l.compiled), line)
+		l.report(l.done, len(l.compiled))
 	}
 }
 
