@@ -110,7 +110,9 @@ func causeTable(p Page, d *issues.Detail, o Options) {
 			}
 			continue
 		}
-		if call, found := callOf(d, row.cause, row.Reason); found && row.needsSite(d) {
+		if spots := hotSpots(d); row.cause == issues.CPU && len(spots) > 1 {
+			what = fill("{}: {}", what, join(", ", spots...))
+		} else if call, found := callOf(d, row.cause, row.Reason); found && row.needsSite(d) {
 			what = fill("{}, mostly at {}", what, at(call.Site, d.Profile.Builds))
 		}
 		t.add(millis(row.Mean), plainf("%d%%", whole), plain(string(row.cause)), what)
@@ -127,6 +129,19 @@ func causeTable(p Page, d *issues.Detail, o Options) {
 	if len(t.rows) > 0 {
 		p.table(t)
 	}
+}
+
+// hotSpots lists the lines that each compute for much of a lag. The answer names
+// only one, and a tree hides those that are reached by several routes.
+func hotSpots(d *issues.Detail) (spots []text) {
+	const hotShare = 0.15
+	lag := d.Mean.Wait + d.Mean.Handling + d.Mean.Presentation
+	for _, call := range d.Evidence.Calls {
+		if call.Cause == issues.CPU && call.Mean >= hotShare*lag && call.Site.Function != "" && !d.Machine {
+			spots = append(spots, fill("{} at {}", millis(call.Mean), at(call.Site, d.Profile.Builds)))
+		}
+	}
+	return spots
 }
 
 // callOf finds the line with most time for a reason.

@@ -60,6 +60,9 @@ func causeStories() map[string]*triage.Story {
 		"gc": causeStory(issues.Evidence{Collector: &issues.Collector{Assist: 259, Cycles: 2.5, Bytes: 300 << 20, Sites: []issues.Allocation{
 			{Site: site, Callee: "strings.ToLower", Bytes: 290 << 20, Objects: 9000}, {Site: own("distance"), Bytes: 10 << 20, Objects: 600_000},
 		}}}, share(issues.GC, issues.Assist, 0.7), share(issues.CPU, "", 0.25), share(issues.Native, issues.GLDriver, 0.03), share(issues.Sleep, "", 0.02)),
+		"cpu": causeStory(issues.Evidence{Calls: []issues.Call{
+			{Cause: issues.CPU, Mean: 200, Site: own("distance")}, {Cause: issues.CPU, Mean: 130, Site: own("fold")}, {Cause: issues.CPU, Mean: 40, Site: own("trim")},
+		}}, share(issues.CPU, "", 1)),
 		"starved": causeStory(issues.Evidence{Goroutines: []issues.Goroutine{{Relation: report.Rival, Site: own("thumbnail"), Mean: 350, Created: &start}}},
 			share(issues.Starved, issues.OwnGoroutines, 1)),
 		"machine": causeStory(issues.Evidence{}, share(issues.Starved, issues.Load, 0.875), share(issues.CPU, "", 0.125)),
