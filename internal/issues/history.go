@@ -10,7 +10,8 @@ import (
 // Historian is the part of a Querier that knows the layers beneath the app's code.
 type Historian interface {
 	// Vitals returns an even sample of an issue's lags, and of the fast episodes
-	// of its sources, at most MaxReadings of each. All of them have vitals.
+	// of its sources, at most MaxReadings of each. All of them have vitals. Of a
+	// very large issue it samples only the newest releases.
 	Vitals(ctx context.Context, id string, scope Scope) ([]Reading, error)
 	// Histories tells how some runs went, the longest first.
 	Histories(ctx context.Context, q HistoryQuery) ([]History, error)

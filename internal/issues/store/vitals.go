@@ -54,12 +54,37 @@ func (db *DB) Vitals(ctx context.Context, id string, asked issues.Scope) ([]issu
 	return read(ctx, db, func(t *tx) []issues.Reading {
 		s := t.scope(asked)
 		issue := s.find(id)
-		return append(spread(s.lagReadings(issue)), spread(s.fastReadings(issue))...)
+		baselines, lags := s.newestSources(s.tally(issue))
+		var releases []int64
+		for _, key := range baselines {
+			releases = append(releases, key.release)
+		}
+		c := thin(s.lagsOf(issue).and("l.release"+inList, list(releases)), "l.id", lags, issues.MaxReadings)
+		return append(spread(s.lagReadings(c)), spread(s.fastReadings(baselines))...)
 	})
 }
 
-func (s *scope) lagReadings(issue standing) (readings []issues.Reading) {
-	c := thin(s.lagsOf(issue), "l.id", s.tally(issue).lags, issues.MaxReadings)
+// newestSources returns an issue's sources, and counts their lags. It goes back
+// only as many releases as give plenty to sample from.
+func (s *scope) newestSources(y *tally) (sources []sourceInRelease, lags int64) {
+	const plenty = 10 * issues.MaxReadings
+	for _, release := range slices.Backward(y.releases(s.all)) {
+		for key, share := range y.sources {
+			if key.release == release {
+				sources, lags = append(sources, key), lags+share.lags
+			}
+		}
+		if lags >= plenty {
+			break
+		}
+	}
+	slices.SortFunc(sources, func(a, b sourceInRelease) int {
+		return cmp.Or(cmp.Compare(a.release, b.release), cmp.Compare(a.source, b.source))
+	})
+	return sources, lags
+}
+
+func (s *scope) lagReadings(c condition) (readings []issues.Reading) {
 	r := issues.Reading{Lag: true}
 	var blob sql.RawBytes
 	for range s.rows(into{&r.Run, &r.At, &r.Latency, &blob}, `
@@ -72,10 +97,10 @@ func (s *scope) lagReadings(issue standing) (readings []issues.Reading) {
 	return readings
 }
 
-func (s *scope) fastReadings(issue standing) (readings []issues.Reading) {
+func (s *scope) fastReadings(baselines []sourceInRelease) (readings []issues.Reading) {
 	var r issues.Reading
 	var blob sql.RawBytes
-	for _, c := range s.sampleActivity(s.baselinesOf(issue), issues.MaxReadings) {
+	for _, c := range s.sampleActivity(baselines, issues.MaxReadings) {
 		for range s.rows(into{&r.Run, &r.At, &blob}, `
 			SELECT r.uid, began / 2 + ended / 2, vitals
 			FROM activity a CROSS JOIN stretches s ON s.id = a.stretch CROSS JOIN runs r ON r.id = a.run`+c.where(), c.args...) {
