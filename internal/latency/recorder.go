@@ -27,6 +27,9 @@ type Recorder struct {
 	// unfinished is the start of the interaction and of the backlog that will
 	// be published again, or 0.
 	unfinishedInput, unfinishedBacklog int64
+	// wasOpen is the start of the episode that was open at the last drain. It may
+	// have ended and not yet been published.
+	wasOpen int64
 	// lagEnd is the end of the latest lag that was not a backlog.
 	lagEnd int64
 
@@ -91,6 +94,7 @@ func (r *Recorder) drain(now int64, last bool) {
 	r.keepUsage(now, last || froze)
 
 	oldest := r.oldestClaim(now, open)
+	r.wasOpen = open.from
 	r.timeline = r.timeline.keepFrom(oldest)
 	r.readings.keepFrom(oldest)
 	for stream, held := range r.sightings {
@@ -106,7 +110,7 @@ func (s *stretch) lagID() uint64 { return uint64(s.from)<<1 | uint64(min(s.posts
 // oldestClaim is the earliest moment that a stretch yet to come can reach.
 func (r *Recorder) oldestClaim(now int64, open stretch) int64 {
 	oldest := now
-	for _, from := range []int64{open.from, r.unfinishedInput, r.unfinishedBacklog} {
+	for _, from := range []int64{open.from, r.wasOpen, r.unfinishedInput, r.unfinishedBacklog} {
 		if from != 0 {
 			oldest = min(oldest, from)
 		}
