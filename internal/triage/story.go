@@ -3,8 +3,10 @@
 package triage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
@@ -33,24 +35,32 @@ type Story struct {
 	Vitals         Vitals
 }
 
-// Tell gathers the story of an issue.
+// Tell gathers the story of an issue. Its three parts each take a while for a
+// large issue, so they are asked for at once.
 func Tell(ctx context.Context, q issues.Querier, id string, scope issues.Scope, example Example) (*Story, error) {
-	detail, err := q.Issue(ctx, id, scope)
-	if err != nil {
+	s := &Story{Example: example}
+	var parts sync.WaitGroup
+	var vitalsErr, concentrationsErr error
+	parts.Go(func() { s.Vitals, vitalsErr = vitalsOf(ctx, q, id, scope) })
+	parts.Go(func() { s.Concentrations, concentrationsErr = q.Concentrations(ctx, id) })
+	err := s.describe(ctx, q, id, scope)
+	parts.Wait()
+	if err := cmp.Or(err, vitalsErr, concentrationsErr); err != nil {
 		return nil, err
 	}
-	s := &Story{Detail: detail, Tree: detail.Profile.Tree.Tidy(), Example: example, Lag: detail.Worst}
-	s.Answer = s.Tree.Explain(detail.Culprit)
-	if example == Typical {
-		if s.Lag, err = medianLag(ctx, q, detail, scope); err != nil {
-			return nil, err
-		}
+	return s, nil
+}
+
+func (s *Story) describe(ctx context.Context, q issues.Querier, id string, scope issues.Scope) (err error) {
+	if s.Detail, err = q.Issue(ctx, id, scope); err != nil {
+		return err
 	}
-	if s.Vitals, err = vitalsOf(ctx, q, detail.ID, scope); err != nil {
-		return nil, err
+	s.Tree, s.Lag = s.Profile.Tree.Tidy(), s.Worst
+	s.Answer = s.Tree.Explain(s.Culprit)
+	if s.Example == Typical {
+		s.Lag, err = medianLag(ctx, q, s.Detail, scope)
 	}
-	s.Concentrations, err = q.Concentrations(ctx, detail.ID)
-	return s, err
+	return err
 }
 
 func medianLag(ctx context.Context, q issues.Querier, detail *issues.Detail, scope issues.Scope) (*issues.LagDetail, error) {
