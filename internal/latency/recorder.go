@@ -44,7 +44,7 @@ func NewRecorder(t *Tracker, machine Machine, started int64, write func(report.B
 	return &Recorder{
 		tracker: t, machine: machine, write: write, started: started, armings: map[markID]arming{},
 		symbols: symbolizer{config: t.config, sampler: t.sampler},
-		usage:   usage{usageStart: started, usageInterval: firstUsageInterval, pointAt: started, taken: takenCounts{}},
+		usage:   usage{usageStart: started, pointAt: started, taken: takenCounts{}},
 	}
 }
 

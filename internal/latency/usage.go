@@ -8,12 +8,11 @@ import (
 	"github.com/lagmon/lagmon/internal/report"
 )
 
-// Usage is written soon at first, so that a short run that is killed still has
-// its baselines, and then at longer and longer intervals.
-const (
-	firstUsageInterval = int64(2 * time.Second)
-	lastUsageInterval  = int64(30 * time.Second)
-)
+// Usage is written often at first, so that a short run has enough stretches to
+// show a trend, and keeps its baselines if it is killed.
+func usageInterval(age int64) int64 {
+	return min(max(age/8, int64(3*time.Second)), int64(30*time.Second))
+}
 
 // The machine is read often while the app is in use, so that a lag's figures
 // are from close around it, and otherwise only for the timeline.
@@ -24,7 +23,7 @@ const (
 
 // usage is what the Recorder has gathered for the next Usage record.
 type usage struct {
-	usageStart, usageInterval int64
+	usageStart int64
 
 	baselines baselines
 	taken     takenCounts
@@ -43,8 +42,9 @@ func (r *Recorder) keepUsage(now int64, force bool) {
 	if active := r.tracker.active.Swap(0); active > 0 {
 		r.active, r.inputAt = r.active+time.Duration(active), now
 	}
+	due := force || now-r.usageStart >= usageInterval(now-r.started) || r.baselines.cost > 2*maxHeldCost
 	switch {
-	case now-r.pointAt >= pointInterval || r.around == nil || force:
+	case due || now-r.pointAt >= pointInterval || r.around == nil:
 		r.around = r.machine.Since(r.pointAt, now)
 		r.points = append(r.points, report.Point{At: r.sinceStart(now), Vitals: r.around})
 		r.pointAt, r.observedAt = now, now
@@ -56,7 +56,7 @@ func (r *Recorder) keepUsage(now int64, force bool) {
 		m := <-r.tracker.out.measured
 		r.baselines.addVitals(&m, r.around)
 	}
-	if force || now-r.usageStart >= r.usageInterval || r.baselines.cost > 2*maxHeldCost {
+	if due {
 		r.writeUsage(now)
 	}
 }
@@ -72,7 +72,6 @@ func (r *Recorder) writeUsage(now int64) {
 		return // an idle app writes nothing
 	}
 	record.Cost, record.Heap = r.takeCost(), r.heapSites()
-	r.usageInterval = min(r.usageInterval*3/2, lastUsageInterval)
 	r.write(record)
 }
 

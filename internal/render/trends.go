@@ -45,7 +45,7 @@ func whyNoTrend(trends *triage.Trends) string {
 	case trends.Runs == 0:
 		return "No run has reported in that selection. " + howToReport
 	case trends.LongEnough == 0:
-		return "No run is long enough to show a trend. It takes a few minutes of use."
+		return "No run is long enough to show a trend. It takes half a minute of steady use."
 	}
 	return "No listener gets slower and no site's memory keeps growing, in " + count(int64(trends.LongEnough), "run") + " long enough to tell."
 }

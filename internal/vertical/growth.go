@@ -32,9 +32,10 @@ type Growth struct {
 
 const (
 	leastGrowth = 8 << 20
-	// shortestGrowth gives caches the time to fill.
-	shortestGrowth = 5 * time.Minute
-	fewestSizes    = 5
+	// Caches get fillingTime to fill. Before that, only a far larger growth counts.
+	fillingTime, leastEarlyGrowth = 5 * time.Minute, 32 << 20
+	shortestGrowth                = 20 * time.Second
+	fewestSizes                   = 5
 	// mostSizes makes the steps of a long run large against its noise.
 	mostSizes = 17
 )
@@ -56,7 +57,11 @@ func Growths(holdings []Holding) []Growth {
 		}
 		tests++
 		first, last := sizes[0], sizes[len(sizes)-1]
-		if last.Bytes-first.Bytes >= max(leastGrowth, first.Bytes/4) && h.stillGrows() {
+		least := int64(leastGrowth)
+		if h.End-first.At < fillingTime {
+			least = leastEarlyGrowth
+		}
+		if last.Bytes-first.Bytes >= max(least, first.Bytes/4) && h.stillGrows() {
 			candidates = append(candidates, Growth{i, first.Bytes, last.Bytes, h.End - first.At, chanceOfDrift(paces)})
 		}
 	}

@@ -132,3 +132,15 @@ func TestGrowthIsQuietOnWhatIsBounded(t *testing.T) {
 		checkQuiet(t, name, TrendLevel, 1000, func(random *rand.Rand) bool { return len(grows(random, steady, memory, 0.5)) > 0 })
 	}
 }
+
+func TestModestGrowthGetsTimeToLevelOff(t *testing.T) {
+	for length, want := range map[time.Duration]int{fillingTime / 2: 0, 2 * fillingTime: 1} {
+		h := Holding{End: length}
+		for step := range int64(10) {
+			h.Sizes = append(h.Sizes, Size{length / 10 * time.Duration(step), (2*step + 1) << 20})
+		}
+		if got := Growths([]Holding{h}); len(got) != want {
+			t.Errorf("in %v: %v, want %d", length, got, want)
+		}
+	}
+}
