@@ -19,7 +19,8 @@ type Clock struct {
 	Exact func() int64
 
 	window, calibrated clockReading
-	rate               uint64 // ns per cycle, in fixed point; 0 if not trusted
+	rate               uint64 // ns per cycle, in fixed point
+	length             uint64 // of a window; 0 while the rate is not trusted
 	last               int64
 }
 
@@ -28,26 +29,26 @@ type clockReading struct {
 	now    int64
 }
 
+// Expired reports whether Renew must come before Now. The three are apart so
+// that the usual way through is inlined.
+func (c *Clock) Expired(cycles uint64) bool { return cycles-c.window.cycles >= c.length }
+
 // Now returns the time, given the cycle counter. It always rises, so a time
 // can name the episode that starts at it.
 func (c *Clock) Now(cycles uint64) int64 {
-	passed := cycles - c.window.cycles
-	if passed >= windowCycles || c.rate == 0 {
-		c.openWindow(cycles)
-		passed = 0
-	}
-	c.last = max(c.last+1, c.window.now+int64(passed*c.rate>>rateBits))
+	c.last = max(c.last+1, c.window.now+int64((cycles-c.window.cycles)*c.rate>>rateBits))
 	return c.last
 }
 
-func (c *Clock) openWindow(cycles uint64) {
+// Renew reads the exact clock, and opens a window.
+func (c *Clock) Renew(cycles uint64) {
 	c.window = clockReading{cycles, c.Exact()}
 	elapsed, passed := c.window.now-c.calibrated.now, cycles-c.calibrated.cycles
 	if elapsed < calibration {
 		return
 	}
-	c.calibrated, c.rate = c.window, 0
+	c.calibrated, c.length = c.window, 0
 	if rate := float64(elapsed) / float64(passed) * (1 << rateBits); rate >= minRate && rate <= maxRate {
-		c.rate = uint64(rate)
+		c.rate, c.length = uint64(rate), windowCycles
 	}
 }

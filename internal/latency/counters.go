@@ -28,8 +28,8 @@ type histogram struct {
 	buckets [report.Buckets]uint32
 }
 
-func (h *histogram) add(d int64) {
-	h.buckets[report.BucketOf(time.Duration(d))]++
+func (h *histogram) add(bucket int, d int64) {
+	h.buckets[bucket]++
 	if d > h.max.Load() {
 		h.max.Store(d)
 	}

@@ -1,6 +1,10 @@
 package latency
 
-import "github.com/lagmon/lagmon/internal/report"
+import (
+	"time"
+
+	"github.com/lagmon/lagmon/internal/report"
+)
 
 // episode is the open dispatch.
 type episode struct {
@@ -62,7 +66,9 @@ func (t *Tracker) beginEpisode(now int64, site *Site, code uintptr) Token {
 	if t.running.Load() != uint32(id) {
 		t.running.Store(uint32(id))
 	}
-	t.deepenIfDue(now, id)
+	if m := &t.marks.all[id]; m.counts != nil && m.counts.due(now) {
+		t.deepen(now, m)
+	}
 	return 1
 }
 
@@ -139,7 +145,7 @@ func (t *Tracker) publish(s *stretch, firstNode, endNode nodeID) {
 		return
 	}
 	if counts := t.marks.all[s.name].counts; counts != nil {
-		counts.fast.add(s.to - s.from)
+		counts.fast.add(report.BucketOf(time.Duration(s.to-s.from)), s.to-s.from)
 		if s.sampled {
 			t.out.sendFast(s)
 		}

@@ -33,11 +33,7 @@ type measured struct {
 	begin, end Reading
 }
 
-func (t *Tracker) deepenIfDue(now int64, id markID) {
-	if m := &t.marks.all[id]; m.counts != nil && (now >= m.counts.vitalsAt || m.counts.armed.Load() != 0) {
-		t.deepen(now, m)
-	}
-}
+func (p *probing) due(now int64) bool { return now >= p.vitalsAt || p.armed.Load() != 0 }
 
 // deepen starts the measurements that are due for a listener.
 func (t *Tracker) deepen(now int64, m *mark) {

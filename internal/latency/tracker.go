@@ -107,7 +107,9 @@ func (t *Tracker) Begin(now int64, site *Site, code uintptr, widget reflect.Type
 	if t.marks.all[id].rank > t.marks.all[namer].rank && t.episode.site.Kind != report.Paint {
 		namer = id
 		t.running.Store(uint32(id))
-		t.deepenIfDue(now, id)
+		if m := &t.marks.all[id]; m.counts != nil && m.counts.due(now) {
+			t.deepen(now, m)
+		}
 	}
 	t.open[t.depth] = span{start: now, mark: id, node: t.childNode(parent.node, id, now), namer: namer}
 	t.depth++
@@ -164,8 +166,12 @@ func (t *Tracker) pop(now int64) {
 		if inclusive >= longPause {
 			lived = t.withoutPause(s.start, inclusive)
 		}
-		m.counts.inclusive.add(lived)
-		m.counts.exclusive.add(min(lived, inclusive-s.nested))
+		bucket := report.BucketOf(time.Duration(lived))
+		m.counts.inclusive.add(bucket, lived)
+		if own := inclusive - s.nested; own < lived {
+			bucket, lived = report.BucketOf(time.Duration(own)), own
+		}
+		m.counts.exclusive.add(bucket, lived)
 	}
 	if t.depth == 0 {
 		t.endEpisode(now)

@@ -283,6 +283,9 @@ func TestClockFollowsTheExactOne(t *testing.T) {
 		case 600_000: // another core's counter is ahead
 			cycles += 1e9
 		}
+		if clock.Expired(cycles) {
+			clock.Renew(cycles)
+		}
 		now := clock.Now(cycles)
 		if now <= last || !near(time.Duration(now), time.Duration(exact), time.Microsecond) {
 			t.Fatalf("step %d: %d after %d, exactly %d", step, now, last, exact)

@@ -161,7 +161,8 @@ func (t tables) samples(wire varints) ([]Sample, error) {
 	}
 	samples := slices.Grow([]Sample(nil), len(wire)/sampleWidth)
 	var at, total uint64
-	for row := range slices.Chunk(wire, sampleWidth) {
+	for ; len(wire) > 0; wire = wire[sampleWidth:] {
+		row := (*[sampleWidth]uint64)(wire)
 		step, weight, count, state, reason, stack := row[0], row[1], row[2], row[3], row[4], row[5]
 		if reason >= uint64(len(t.reasons)) || stack >= uint64(len(t.stacks)) {
 			return nil, errDangling

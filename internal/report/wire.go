@@ -131,13 +131,16 @@ func (v *varints) UnmarshalText(text []byte) error {
 	if err != nil {
 		return err
 	}
-	*v = make(varints, 0, len(packed))
+	numbers := make(varints, 0, len(packed))
 	for len(packed) > 0 {
-		n, size := binary.Uvarint(packed)
-		if size <= 0 {
-			return errors.New("malformed number")
+		n, size := uint64(packed[0]), 1
+		if n >= 0x80 { // most numbers take one byte
+			if n, size = binary.Uvarint(packed); size <= 0 {
+				return errors.New("malformed number")
+			}
 		}
-		*v, packed = append(*v, n), packed[size:]
+		numbers, packed = append(numbers, n), packed[size:]
 	}
+	*v = numbers
 	return nil
 }

@@ -16,7 +16,13 @@ var tracker *latency.Tracker
 
 var uiClock = latency.Clock{Exact: probe.Now}
 
-func now() int64 { return uiClock.Now(probe.Cycles()) }
+func now() int64 {
+	cycles := probe.Cycles()
+	if uiClock.Expired(cycles) {
+		uiClock.Renew(cycles)
+	}
+	return uiClock.Now(cycles)
+}
 
 // watching guards every hook that touches the Tracker: apps do call widgets
 // from other goroutines.
