@@ -19,7 +19,7 @@ type freeze struct {
 // to is the episode's own start, and all is zero if none is open.
 func (t *Tracker) openEpisode() stretch {
 	start := t.sampler.Episode()
-	open := stretch{from: start, to: start, name: markID(t.running.Load()), lag: true, fatal: true, unfinished: true}
+	open := stretch{from: start, to: start, name: markID(t.running.Load()), lag: true, fatal: true, frozen: true, unfinished: true}
 	if t.marks.all[open.name].root.Kind == report.Posted {
 		open.postSite = postSiteID(t.runningPost.Load())
 	}

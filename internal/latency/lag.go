@@ -58,7 +58,7 @@ func (r *Recorder) writeLag(now int64, s *stretch, landmarks []report.Landmark) 
 func (r *Recorder) lagOf(now int64, s *stretch) (lag *report.Lag, waitedFor uintptr) {
 	lag = &report.Lag{
 		ID: s.lagID() - uint64(r.started)<<1, Source: r.tracker.source(s.name),
-		Start: r.sinceStart(s.from), Wait: time.Duration(s.wait), Fatal: s.fatal, Probes: s.probes,
+		Start: r.sinceStart(s.from), Wait: time.Duration(s.wait), Fatal: s.fatal, Panicked: s.fatal && !s.frozen, Probes: s.probes,
 		Paused: time.Duration(r.readings.paused(s.from, s.to)),
 	}
 	length := time.Duration(s.to-s.from) - lag.Paused

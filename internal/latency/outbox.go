@@ -25,6 +25,8 @@ type stretch struct {
 	probes report.Probes
 
 	lag, fatal, sampled bool
+	// frozen tells a fatal stretch that is still open from one that panicked.
+	frozen bool
 	// unfinished says that a stretch with the same from will supersede it.
 	unfinished bool
 }

@@ -88,6 +88,15 @@ func (s *symbolizer) logicalStack(pcs []uintptr) (stack *report.Stack) {
 	return stack
 }
 
+// declaration returns where the function whose code starts at pc is declared.
+func (s *symbolizer) declaration(pc uintptr) (file string, line int) {
+	s.forgetIfFull()
+	if frames := s.framesAt(pc); len(frames) > 0 {
+		return frames[0].File, frames[0].Line
+	}
+	return "", 0
+}
+
 // allocatingCall cuts the allocator's inner workings from a stack, so that one
 // site has one stack.
 func allocatingCall(stack *report.Stack) *report.Stack {

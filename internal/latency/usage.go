@@ -106,6 +106,9 @@ func (r *Recorder) takeCounts(record *report.Usage) {
 		}
 		if timing.Inclusive.Counts != nil || timing.Exclusive.Counts != nil {
 			timing.Source = t.source(id)
+			if timing.Own {
+				timing.File, timing.Line = r.symbols.declaration(m.code)
+			}
 			record.Timings = append(record.Timings, timing)
 		}
 		baseline := report.Baseline{Latency: r.taken.take(&m.counts.fast), Vitals: r.baselines.vitals[id]}

@@ -48,6 +48,8 @@ type Lag struct {
 
 	// Fatal says that the app had not come back when this was written.
 	Fatal bool `json:"fatal,omitempty"`
+	// Panicked says that a fatal lag ended in a panic, not in a freeze.
+	Panicked bool `json:"panicked,omitempty"`
 	// Withdrawn says that what looked like a freeze was no lag at all.
 	Withdrawn bool `json:"withdrawn,omitempty"`
 

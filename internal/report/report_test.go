@@ -42,7 +42,7 @@ func exampleRecords() []Body {
 			},
 		},
 		&Lag{
-			ID: 7, UI: 1, Source: source, Start: time.Second, Wait: 5 * ms, Handling: 120 * ms, Presentation: 9 * ms, Fatal: true, Withdrawn: true,
+			ID: 7, UI: 1, Source: source, Start: time.Second, Wait: 5 * ms, Handling: 120 * ms, Presentation: 9 * ms, Fatal: true, Panicked: true, Withdrawn: true,
 			Backlog: &Backlog{Posts: 3, Span: 200 * ms, Busy: 150 * ms}, PostedFrom: root,
 			Paused: ms, Probes: ProbeFollow, Vitals: vitals, Allocations: allocations,
 			Goroutines: []Goroutine{{
@@ -62,7 +62,7 @@ func exampleRecords() []Body {
 			UI: 1, Start: time.Second, End: time.Minute, Active: 20 * time.Second, Dropped: 1,
 			Timeline: []Point{{At: time.Second, Vitals: vitals}}, Heap: allocations,
 			Cost:      Cost{Busy: time.Second, Hooks: 10, HookTime: 1, Samples: 500, Sampled: time.Second, SampleTime: ms, ProbeTime: 2},
-			Timings:   []Timing{{Source: source, Episode: true, Own: true, Inclusive: latencies, Exclusive: latencies}},
+			Timings:   []Timing{{Source: source, Episode: true, Own: true, File: "example.com/app/main.go", Line: 7, Inclusive: latencies, Exclusive: latencies}},
 			Baselines: []Baseline{{Source: source, Latency: latencies, Vitals: []Vitals{vitals}, Trees: []FastTree{{Octave: 11, Samples: []Sample{{Weight: 2 * ms, Count: 1, Stack: sorting}}}}}},
 		},
 		&Exit{At: time.Minute, Panicked: true},

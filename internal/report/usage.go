@@ -38,6 +38,10 @@ type Timing struct {
 	// is both, and a toolkit's handler is neither.
 	Episode bool `json:"episode,omitempty"`
 	Own     bool `json:"own,omitempty"`
+	// File and Line are where the app's callback is declared, spelled as in a
+	// Frame. A method value has none.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
 
 	Inclusive Histogram `json:"inclusive"`
 	// Exclusive leaves out the landmarks nested inside.

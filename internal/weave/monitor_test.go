@@ -78,7 +78,7 @@ func TestEveryExitKeepsTheLags(t *testing.T) {
 			if o.status != c.status || !strings.HasPrefix(o.output, c.prints) || strings.Contains(o.output, "lagmon.") {
 				t.Errorf("status %d, output:\n%s", o.status, o.output)
 			}
-			if o.Exit == nil || o.Exit.Panicked != (c.status == 2) || lags[c.lags-1].Fatal != c.lastIsFatal || len(o.Usage) == 0 {
+			if o.Exit == nil || o.Exit.Panicked != (c.status == 2) || lags[c.lags-1].Fatal != c.lastIsFatal || lags[c.lags-1].Panicked != c.lastIsFatal || len(o.Usage) == 0 {
 				t.Errorf("exit %+v, last lag %+v, %d usage records", o.Exit, lags[c.lags-1], len(o.Usage))
 			}
 		})
