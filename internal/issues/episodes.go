@@ -24,6 +24,8 @@ type Lag struct {
 	Latency Millis        `json:"latency_ms"`
 	Split
 	Fatal bool `json:"fatal"`
+	// Panicked says that a Fatal lag ended in a panic, not in a freeze.
+	Panicked bool `json:"panicked"`
 }
 
 // LagDetail is one stall in full.

@@ -73,6 +73,8 @@ type Issue struct {
 
 	Lags  int64 `json:"lags"`
 	Fatal int64 `json:"fatal"`
+	// Panicked counts those of the Fatal lags that ended in a panic.
+	Panicked int `json:"panicked"`
 	// Lost is the sum of the lags' latencies. P50 and P95 are within 6%.
 	Lost Millis `json:"lost_ms"`
 	P50  Millis `json:"p50_ms"`

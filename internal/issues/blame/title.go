@@ -18,7 +18,9 @@ type Story struct {
 	Source report.Source
 	Cause  issues.Cause
 	Reason issues.Reason
-	Fatal  bool
+	// Fatal says that most lags were the app's last, and Panicked that most of
+	// those ended in a panic.
+	Fatal, Panicked bool
 	// Callee is what Culprit spent the time in, and Other the goroutine that held
 	// it up. Either may be empty.
 	Culprit, Callee, Other report.Frame
@@ -64,7 +66,11 @@ var machineTitles = map[issues.Reason]string{
 func (s Story) Title() string {
 	culprit := nameOf(s.Culprit)
 	outcome := s.occasion() + " lags"
-	if s.Fatal {
+	switch {
+	case s.Fatal && s.Panicked:
+		// What took the time need not be what panicked.
+		outcome = s.occasion() + " crashes the app with a panic, after a lag"
+	case s.Fatal:
 		outcome = s.occasion() + " freezes the app"
 	}
 	switch {
@@ -124,8 +130,12 @@ func (s Story) occasion() string {
 	if strings.IndexAny(event, "aeiou") == 0 {
 		occasion = "An " + event
 	}
-	if s.Source.Widget != "" {
-		occasion += " on " + strings.TrimPrefix(s.Source.Widget, "*")
+	switch widget := strings.TrimPrefix(s.Source.Widget, "*"); widget {
+	case "":
+	case "dialog.dialog": // what all of the toolkit's dialogs are built on
+		occasion += " in a dialog"
+	default:
+		occasion += " on " + widget
 	}
 	return occasion
 }

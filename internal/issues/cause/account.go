@@ -76,7 +76,7 @@ func staysOf(samples []report.Sample) (stays []stay, last int) {
 func Explain(lag *report.Lag, setting Setting) *Account {
 	a := &Account{lag: lag, Flood: flooded(lag)}
 	var last int
-	if a.stays, last = staysOf(lag.Samples); lag.Fatal && len(a.stays) > 0 {
+	if a.stays, last = staysOf(lag.Samples); lag.Fatal && !lag.Panicked && len(a.stays) > 0 {
 		if s := &a.stays[last]; s.factor == lock || s.factor == wait {
 			s.factor = deadlock
 		}

@@ -32,7 +32,7 @@ func (s *scope) lags(c condition, limit int) []issues.Lag {
 		lags = append(lags, issues.Lag{
 			LagRef: issues.LagRef{Run: run, ID: uint64(number)}, Issue: s.sites.root(s.sites.of(l.site).issue),
 			Release: s.all.of(l.release).name, At: timeAt(l.at), Source: *s.sources.value(s.tx, l.source),
-			Latency: issues.MillisOf(l.latency()), Split: split(l.wait, l.handling, l.presentation), Fatal: l.fatal,
+			Latency: issues.MillisOf(l.latency()), Split: split(l.wait, l.handling, l.presentation), Fatal: l.fatal, Panicked: l.panicked,
 		})
 	}
 	return lags

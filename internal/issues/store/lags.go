@@ -11,7 +11,7 @@ import (
 type lagRow struct {
 	id, run, install, release, at int64
 	wait, handling, presentation  time.Duration
-	fatal                         bool
+	fatal, panicked               bool
 
 	source, site int64
 	contested    bool
@@ -20,7 +20,7 @@ type lagRow struct {
 }
 
 const (
-	lagColumns = "l.id, l.run, r.install, l.release, l.at, l.wait, l.handling, l.presentation, l.fatal, l.source, l.site, l.findings"
+	lagColumns = "l.id, l.run, r.install, l.release, l.at, l.wait, l.handling, l.presentation, l.fatal, l.panicked, l.source, l.site, l.findings"
 	// CROSS JOIN makes SQLite start from the table on the left.
 	lagsWithRuns = " FROM lags l CROSS JOIN runs r ON r.id = l.run"
 )
@@ -28,7 +28,7 @@ const (
 func (l *lagRow) columns() into {
 	return into{
 		&l.id, &l.run, &l.install, &l.release, &l.at, (*int64)(&l.wait), (*int64)(&l.handling), (*int64)(&l.presentation),
-		&l.fatal, &l.source, &l.site, &l.findings,
+		&l.fatal, &l.panicked, &l.source, &l.site, &l.findings,
 	}
 }
 
@@ -43,7 +43,7 @@ func (t *tx) loadLag(id int64) (*lagRow, *report.Lag) {
 }
 
 func (t *tx) lagOf(row *lagRow, vitals, body []byte) *report.Lag {
-	lag := &report.Lag{Wait: row.wait, Handling: row.handling, Presentation: row.presentation, Fatal: row.fatal}
+	lag := &report.Lag{Wait: row.wait, Handling: row.handling, Presentation: row.presentation, Fatal: row.fatal, Panicked: row.panicked}
 	for v := range t.unpack(vitals).allVitals {
 		lag.Vitals = v
 	}
@@ -80,15 +80,15 @@ func (b *batch) addLag(r *run, seq uint32, lag *report.Lag) {
 
 	row := &lagRow{
 		run: r.id, install: r.install, release: r.release, at: r.started + int64(lag.Start),
-		wait: lag.Wait, handling: lag.Handling, presentation: lag.Presentation, fatal: lag.Fatal,
+		wait: lag.Wait, handling: lag.Handling, presentation: lag.Presentation, fatal: lag.Fatal, panicked: lag.Fatal && lag.Panicked,
 	}
 	body := b.packer.lagBody(b.tx, lag)
 	b.trace(r, row, lag)
 	row.id = b.exec(`
-		INSERT INTO lags (run, number, seq, release, at, wait, handling, presentation, fatal, source, site, contested, findings)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		INSERT INTO lags (run, number, seq, release, at, wait, handling, presentation, fatal, panicked, source, site, contested, findings)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		row.run, number, int64(seq), row.release, row.at, int64(row.wait), int64(row.handling), int64(row.presentation), row.fatal,
-		row.source, row.site, row.contested, row.findings)
+		row.panicked, row.source, row.site, row.contested, row.findings)
 	b.exec(`INSERT INTO lag_bodies VALUES (?, ?, ?)`, row.id, packVitals(lag.Vitals), body)
 	b.await(row, origin)
 	b.gained++

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -83,6 +84,24 @@ func (all *releases) named(app, name string) *release {
 		return all.byApp[app][i]
 	}
 	return nil
+}
+
+// newestNames lists the latest releases of an app, or of each if app is empty.
+func (all *releases) newestNames(app string) (names []string) {
+	const most = 10
+	for _, name := range slices.Sorted(maps.Keys(all.byApp)) {
+		if app != "" && name != app {
+			continue
+		}
+		ofApp := all.byApp[name]
+		if len(ofApp) > most {
+			names, ofApp = append(names, "…"), ofApp[len(ofApp)-most:]
+		}
+		for _, r := range ofApp {
+			names = append(names, r.name)
+		}
+	}
+	return names
 }
 
 // sort puts ids of one app's releases oldest first, each once.

@@ -54,7 +54,7 @@ func (t *tx) scope(asked issues.Scope) *scope {
 	case asked.App != "" && s.all.byApp[asked.App] == nil:
 		t.fail(fmt.Errorf("app %q: %w; the database has %q", asked.App, issues.ErrNotFound, slices.Sorted(maps.Keys(s.all.byApp))))
 	case asked.Release != "" && len(s.uses) == 0:
-		t.fail(fmt.Errorf("release %q: %w", asked.Release, issues.ErrNotFound))
+		t.fail(fmt.Errorf("release %q: %w; the database has %q", asked.Release, issues.ErrNotFound, s.all.newestNames(asked.App)))
 	}
 	if len(asked.Runs) > 0 {
 		s.runs = s.runs.and("r.uid"+inList, list(asked.Runs))

@@ -22,7 +22,7 @@ type summary struct {
 func (t *tx) summarise(id string, y *tally, all *releases) summary {
 	s := summary{releases: y.releases(all), Issue: issues.Issue{
 		ID: id, Listeners: []string{},
-		Lags: y.lags, Fatal: y.fatal, Users: int64(len(y.users)), Runs: int64(len(y.runs)),
+		Lags: y.lags, Fatal: y.fatal, Panicked: int(y.panicked), Users: int64(len(y.users)), Runs: int64(len(y.runs)),
 		Lost: issues.MillisOf(y.lost()), Max: issues.MillisOf(y.latency.Max),
 		P50: issues.MillisOf(y.latency.Quantile(0.5)), P95: issues.MillisOf(y.latency.Quantile(0.95)),
 		FirstSeen: timeAt(y.first), LastSeen: timeAt(y.last),
@@ -37,7 +37,7 @@ func (t *tx) summarise(id string, y *tally, all *releases) summary {
 			s.Listeners = append(s.Listeners, source.Listener)
 		}
 	}
-	story := blame.Story{Source: sources[0].Source, Fatal: 2*y.fatal > y.lags, Other: t.mainOther(y)}
+	story := blame.Story{Source: sources[0].Source, Fatal: 2*y.fatal > y.lags, Panicked: 2*y.panicked > y.fatal, Other: t.mainOther(y)}
 	story.Culprit, story.Callee = t.hottestSpot(y, all)
 	s.Machine = story.Culprit.Function == blame.Machine
 	leading := y.causes.Leading(s.Machine)
@@ -111,7 +111,7 @@ func (s *summary) pack() []byte {
 	p := make(packer, 0, 512)
 	p.string(s.App, s.Title, string(s.Kind), string(s.Cause), string(s.Reason), s.Culprit, string(s.Origin), s.File)
 	p.strings(s.Listeners)
-	p.int(int64(s.Line), s.Lags, s.Fatal, s.Users, s.Runs, moment(s.FirstSeen), moment(s.LastSeen))
+	p.int(int64(s.Line), s.Lags, s.Fatal, int64(s.Panicked), s.Users, s.Runs, moment(s.FirstSeen), moment(s.LastSeen))
 	p.time(s.Lost.Duration(), s.P50.Duration(), s.P95.Duration(), s.Max.Duration())
 	p.steps(s.releases)
 	return p
@@ -123,7 +123,7 @@ func (u *unpacker) summary(id string) summary {
 	s := summary{issues.Issue{
 		ID: id, App: u.string(), Title: u.string(), Kind: report.Kind(u.string()), Cause: issues.Cause(u.string()), Reason: issues.Reason(u.string()),
 		Culprit: u.string(), Origin: report.Origin(u.string()), File: u.string(), Listeners: u.strings(),
-		Line: int(u.int()), Lags: u.int(), Fatal: u.int(), Users: u.int(), Runs: u.int(), FirstSeen: at(), LastSeen: at(),
+		Line: int(u.int()), Lags: u.int(), Fatal: u.int(), Panicked: int(u.int()), Users: u.int(), Runs: u.int(), FirstSeen: at(), LastSeen: at(),
 		Lost: millis(), P50: millis(), P95: millis(), Max: millis(),
 	}, u.steps()}
 	s.Machine = s.Culprit == blame.Machine

@@ -12,7 +12,7 @@ import (
 // tally sums up the lags of an issue. Lags can be added but not taken away: an
 // issue that loses one is counted again.
 type tally struct {
-	lags, fatal                  int64
+	lags, fatal, panicked        int64
 	wait, handling, presentation time.Duration
 	latency                      report.Histogram
 	causes                       cause.Times
@@ -59,6 +59,9 @@ func (y *tally) add(t *tx, root string, l *lagRow, f filing) {
 	}
 	if y.lags++; l.fatal {
 		y.fatal++
+	}
+	if l.panicked {
+		y.panicked++
 	}
 	y.last = max(y.last, l.at)
 	y.wait, y.handling, y.presentation = y.wait+l.wait, y.handling+l.handling, y.presentation+l.presentation
@@ -136,7 +139,7 @@ func (y *tally) hasRun(id int64) bool {
 
 func (y *tally) pack() []byte {
 	p := make(packer, 0, 256+2*len(y.runs)+len(y.users))
-	p.int(y.lags, y.fatal, y.first, y.last, y.worst, y.worstAt)
+	p.int(y.lags, y.fatal, y.panicked, y.first, y.last, y.worst, y.worstAt)
 	p.time(y.wait, y.handling, y.presentation)
 	p.histogram(y.latency)
 	p.causes(&y.causes)
@@ -175,7 +178,7 @@ func (t *tx) loadTallyIn(issue string, release int64) *tally {
 		return y
 	}
 	u := t.unpack(blob)
-	y.lags, y.fatal, y.first, y.last, y.worst, y.worstAt = u.int(), u.int(), u.int(), u.int(), u.int(), u.int()
+	y.lags, y.fatal, y.panicked, y.first, y.last, y.worst, y.worstAt = u.int(), u.int(), u.int(), u.int(), u.int(), u.int(), u.int()
 	y.wait, y.handling, y.presentation = u.time(), u.time(), u.time()
 	u.histogram(&y.latency)
 	y.causes, y.users, y.runs = u.causes(), u.steps(), make([]runShare, u.len())

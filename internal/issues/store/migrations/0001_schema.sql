@@ -92,6 +92,7 @@ CREATE TABLE lags (
     handling     INTEGER NOT NULL,
     presentation INTEGER NOT NULL,
     fatal        INTEGER NOT NULL,
+    panicked     INTEGER NOT NULL,
     -- The rest is what tracing found.
     source       INTEGER NOT NULL REFERENCES sources,
     site         INTEGER NOT NULL REFERENCES sites,
