@@ -92,22 +92,30 @@ func sameFile(a, b string) bool {
 
 func (e *exporter) writeIssue(cmd *cobra.Command, args []string, out io.Writer) error {
 	return e.sides.query(cmd, func(ctx context.Context, q issues.Querier) error {
-		story, err := triage.Tell(ctx, q, args[0], e.sides.scope(), triage.Worst)
-		if err != nil {
+		if e.format == formatMarkdown {
+			return e.writeStory(ctx, cmd, q, args[0], out)
+		}
+		tree, err := triage.AllLags(ctx, q, args[0], e.sides.scope())
+		switch {
+		case err != nil:
 			return err
+		case e.format == formatFolded:
+			return render.Folded(out, tree.Tidy())
 		}
-		switch e.format {
-		case formatPprof:
-			return story.Profile.Tree.WriteProfile(out)
-		case formatFolded:
-			return render.Folded(out, story.Tree)
-		}
-		options, err := e.tree.resolve(cmd, story.Profile.Builds)
-		if err == nil {
-			render.Story(render.NewMarkdown(out), story, options)
-		}
-		return err
+		return tree.WriteProfile(out)
 	})
+}
+
+func (e *exporter) writeStory(ctx context.Context, cmd *cobra.Command, q issues.Querier, id string, out io.Writer) error {
+	story, err := triage.Tell(ctx, q, id, e.sides.scope(), triage.Worst)
+	if err != nil {
+		return err
+	}
+	options, err := e.tree.resolve(cmd, story.Profile.Builds)
+	if err == nil {
+		render.Story(render.NewMarkdown(out), story, options)
+	}
+	return err
 }
 
 func (e *exporter) writeDiff(cmd *cobra.Command, args []string, out io.Writer) error {

@@ -74,6 +74,19 @@ func medianLag(ctx context.Context, q issues.Querier, detail *issues.Detail, sco
 	return q.Lag(ctx, slower[len(slower)-1].LagRef)
 }
 
+// AllLags merges an issue's lags in every release in scope, where a Story's tree
+// keeps to the newest.
+func AllLags(ctx context.Context, q issues.Querier, id string, scope issues.Scope) (*cct.Tree, error) {
+	profile, err := q.Profile(ctx, issues.ProfileQuery{Issue: id, Speed: issues.Slow, Scope: scope})
+	if err != nil {
+		return nil, err
+	}
+	if profile.Tree.Episodes == 0 {
+		return nil, fmt.Errorf("%w: no lag of issue %s", issues.ErrNotFound, id)
+	}
+	return profile.Tree, nil
+}
+
 // Components groups code by the rules, and otherwise by the builds' modules.
 func Components(rules []cct.Rule, builds []report.Build) cct.Components {
 	components := cct.Components{Rules: rules}
