@@ -111,7 +111,7 @@ func causeTable(p Page, d *issues.Detail, o Options) {
 			continue
 		}
 		if spots := hotSpots(d); row.cause == issues.CPU && len(spots) > 1 {
-			what = fill("{}: {}", what, join(", ", spots...))
+			what = fill("{}: {}", what, fromEvidence(d, join(", ", spots...)))
 		} else if call, found := callOf(d, row.cause, row.Reason); found && row.needsSite(d) {
 			what = fill("{}, mostly at {}", what, at(call.Site, d.Profile.Builds))
 		}
@@ -127,6 +127,7 @@ func causeTable(p Page, d *issues.Detail, o Options) {
 		t.add(millis(slightTime), plainf("%d%%", slightShare), faint.of(string(cause)), what.in(faint))
 	}
 	if len(t.rows) > 0 {
+		allReleases(p, d)
 		p.table(t)
 	}
 }

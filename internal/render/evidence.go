@@ -95,7 +95,7 @@ func otherSide(p Page, d *issues.Detail, relation report.Relation, o Options) {
 		}
 		heading := fill("A goroutine that {}", plain(tieWords[g.Tie]))
 		if relation == report.Waker {
-			heading = fill("The goroutine that ended {} of waiting{}", millis(g.Mean), inLags(g.Lags, d))
+			heading = fromEvidence(d, fill("The goroutine that ended {} of waiting{}", millis(g.Mean), inLags(g.Lags, d)))
 		}
 		p.heading(heading)
 		p.table(stackTable(g.Stack, g.Created, d, o))
@@ -140,7 +140,7 @@ func rivals(p Page, d *issues.Detail, o Options) {
 		t.add(millis(g.Mean), at(g.Site, builds), created)
 	}
 	if len(t.rows) > 0 {
-		p.heading(plain("The goroutines that ran while the UI was ready"))
+		p.heading(fromEvidence(d, plain("The goroutines that ran while the UI was ready")))
 		p.table(t)
 	}
 }
@@ -164,7 +164,7 @@ func allocations(p Page, d *issues.Detail, o Options) {
 	if c.Cycles > 0 {
 		cycles = plain(figure(c.Cycles) + " collections")
 	}
-	p.heading(join(", with ", perLag(d, plain("What the UI allocated")), cycles))
+	p.heading(fromEvidence(d, join(", with ", perLag(d, plain("What the UI allocated")), cycles)))
 	p.table(t)
 }
 

@@ -30,9 +30,7 @@ func treeView(p Page, s *triage.Story, o Options) {
 	if s.Tree.Episodes > 1 {
 		basis = "mean of " + count(s.Tree.Episodes, "lag") + ", " + basis
 	}
-	if len(s.Releases) > 1 {
-		basis = join(", ", plain(basis), releaseOf(v.builds)).String()
-	}
+	basis = join(", ", plain(basis), newestOnly(s.Detail)).String()
 	heading := func(what string) { p.heading(plainf("%s (%s)", what, basis)) }
 	switch o.View {
 	case TopDown:
@@ -103,11 +101,19 @@ func (v viewer) flat() table {
 	return t
 }
 
+// actionableLine does away with lines that nobody can act on. The runtime's time
+// goes to its caller, and a function in others' assembly becomes one row.
+func actionableLine(f report.Frame) (report.Frame, bool) {
+	if f.Origin != report.App && strings.HasSuffix(f.File, ".s") {
+		f.Line = 0
+	}
+	return f, !cct.IsRuntime(&f)
+}
+
 // lineRows keeps each function's lines together and in order, the app's
 // functions first: theirs are the lines that can be changed.
 func (v viewer) lineRows() []cct.Row {
-	// Nobody can act on a line of the runtime, so its time goes to its caller's.
-	rows := v.tree.Map(func(f report.Frame) (report.Frame, bool) { return f, !cct.IsRuntime(&f) }).Lines()
+	rows := v.tree.Map(actionableLine).Lines()
 	isOther := func(r cct.Row) int {
 		if r.Frame.Origin == report.App {
 			return 0

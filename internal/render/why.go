@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lagmon/lagmon/internal/issues"
@@ -10,6 +11,13 @@ import (
 
 // storyAnswer says where an issue's time goes and why, in a few sentences.
 func storyAnswer(s *triage.Story) text {
+	if s.Cause == issues.Starved && (s.Machine || blamesOthers(s.Issue)) {
+		return starvedAnswer(s.Detail)
+	}
+	return join(" ", evidenceAnswer(s), answerBasis(s.Detail))
+}
+
+func evidenceAnswer(s *triage.Story) text {
 	switch s.Cause {
 	case issues.Flood:
 		lead := floodAnswer(s.Detail)
@@ -18,10 +26,6 @@ func storyAnswer(s *triage.Story) text {
 			return lead
 		}
 		return join(" ", lead, whereAnswer(s))
-	case issues.Starved:
-		if s.Machine || blamesOthers(s.Issue) {
-			return starvedAnswer(s.Detail)
-		}
 	case issues.GC:
 		return join(" ", whereAnswer(s), collectorAnswer(s.Detail))
 	case issues.Lock, issues.Wait, issues.Deadlock, issues.IO, issues.Sleep, issues.Native:
@@ -118,11 +122,20 @@ func otherSideAnswer(d *issues.Detail) text {
 
 // deed says what another goroutine did, and where, unless that is its own site.
 func deed(g issues.Goroutine, call issues.Call, builds []report.Build) text {
-	what := fill("{}{}", activity(call.Cause, call.Reason), through(call))
+	what := activity(call.Cause, call.Reason)
+	if call.Cause == issues.Wait && slices.ContainsFunc(call.Stack, awaitsUI) {
+		what = plain("waiting for the UI")
+	}
+	what = fill("{}{}", what, through(call))
 	if call.Site.Function == "" || call.Site == g.Site {
 		return what
 	}
 	return fill("{} at {}", what, at(call.Site, builds))
+}
+
+// awaitsUI reports whether a frame blocks until the UI goroutine has run a function for it.
+func awaitsUI(f report.Frame) bool {
+	return f.Origin == report.Toolkit && strings.HasSuffix(f.Function, ".DoAndWait")
 }
 
 func starvedAnswer(d *issues.Detail) text {
