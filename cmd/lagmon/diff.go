@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -79,6 +80,9 @@ func (f *diffFlags) asked(args []string) bool {
 
 func (f *diffFlags) compare(cmd *cobra.Command, args []string) (comparison *triage.Comparison, err error) {
 	if len(args) == 2 {
+		if looksLikeID(args[0]) && looksLikeID(args[1]) {
+			return nil, usageError(cmd, errors.New("two issues cannot be compared: name one issue, or export each with -o and name the two pprof files"))
+		}
 		for _, name := range []string{"release", "env", "listener", "base-release", "base-env", "episodes"} {
 			if cmd.Flags().Changed(name) {
 				return nil, usageError(cmd, fmt.Errorf("--%s does not apply to pprof files", name))
@@ -95,6 +99,12 @@ func (f *diffFlags) compare(cmd *cobra.Command, args []string) (comparison *tria
 		return err
 	})
 	return comparison, err
+}
+
+// looksLikeID reports whether an argument is hexadecimal, and names no file.
+func looksLikeID(arg string) bool {
+	_, err := os.Stat(arg)
+	return err != nil && strings.Trim(arg, "0123456789abcdef") == ""
 }
 
 func (f *diffFlags) ask(args []string) (triage.Question, error) {

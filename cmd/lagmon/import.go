@@ -74,7 +74,7 @@ func (g *globals) importThen(cmd *cobra.Command, paths []string, then func(conte
 		return err
 	}
 	for _, name := range imported.Truncated {
-		printError(cmd.ErrOrStderr(), fmt.Errorf("%s is cut short or still being written; imported all that it holds", name))
+		printError(cmd.ErrOrStderr(), truncation(name))
 	}
 	for _, failure := range imported.Failed {
 		printError(cmd.ErrOrStderr(), failure)
@@ -86,6 +86,14 @@ func (g *globals) importThen(cmd *cobra.Command, paths []string, then func(conte
 		return exitCode(1)
 	}
 	return nil
+}
+
+// truncation warns of a report that stops early, perhaps before its first byte.
+func truncation(name string) error {
+	if info, err := os.Stat(name); err == nil && info.Size() == 0 {
+		return fmt.Errorf("%s is empty, so there is nothing to import from it", name)
+	}
+	return fmt.Errorf("%s is cut short or still being written; imported all that it holds", name)
 }
 
 // anyExists keeps a mistyped path from leaving an empty database behind.
