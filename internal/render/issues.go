@@ -131,14 +131,19 @@ func toll(issue issues.Issue) text {
 	return fill("{}, p50 {}, max {} · {} lost", plain(count(issue.Lags, "lag")), millis(issue.P50), millis(issue.Max), millis(issue.Lost))
 }
 
+// fatal counts the lags that the app did not come back from.
 func fatal(issue issues.Issue) text {
-	if issue.Fatal == 0 {
-		return nil
+	some := func(lags int64, ending string) text {
+		switch {
+		case lags == 0:
+			return nil
+		case issue.Lags == 1:
+			return worse.of(ending)
+		}
+		return worse.of(thousands(lags) + " " + ending)
 	}
-	if issue.Lags == 1 {
-		return worse.of("never ended")
-	}
-	return worse.of(thousands(issue.Fatal) + " never ended")
+	panicked := int64(issue.Panicked)
+	return join(", ", some(issue.Fatal-panicked, "never ended"), some(panicked, "ended in a panic"))
 }
 
 func issueTable(list []issues.Issue, builds []report.Build, withApp bool) table {

@@ -46,7 +46,10 @@ func landmarks(p Page, s *triage.Story, o Options) {
 	case s.Lags > 1:
 		name = "The worst lag"
 	}
-	if lag.Fatal {
+	switch {
+	case lag.Panicked:
+		name += ", which ended in a panic"
+	case lag.Fatal:
 		name += ", still going on"
 	}
 	p.heading(fill(name+": {}", millis(lag.Latency)))
