@@ -28,7 +28,7 @@ type ListenerProfile struct {
 	Hours float64 `json:"hours"`
 	// Listeners are ordered by their total inclusive time, largest first.
 	Listeners []Listener `json:"listeners"`
-	// Episodes is the distribution of all episodes.
+	// Episodes is the distribution of all episodes, fatal lags included.
 	Episodes report.Histogram `json:"episodes"`
 	// Longer has LongerThan for some round latencies, shortest first.
 	Longer []Rate `json:"longer"`
@@ -40,7 +40,14 @@ type ListenerProfile struct {
 type Listener struct {
 	report.Source
 	// Own is true for the app's callbacks, and false for the toolkit's handlers.
-	Own       bool      `json:"own"`
+	Own bool `json:"own"`
+	// File and Line are where the app's callback is declared, if that is known.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Release is set for a closure that was not followed into the newest release
+	// in scope. Its name and line are those of this release.
+	Release string `json:"release,omitempty"`
+
 	Count     int64     `json:"count"`
 	Inclusive Quantiles `json:"inclusive"`
 	Exclusive Quantiles `json:"exclusive"`
@@ -69,20 +76,28 @@ func TotalOf(h report.Histogram) (total time.Duration) {
 
 // Rate is how often episodes took longer than some latency.
 type Rate struct {
-	Than     Millis `json:"than_ms"`
-	Episodes int64  `json:"episodes"`
-	// PerHour is per hour of use, or 0 if none is recorded.
+	Than Millis `json:"than_ms"`
+	// Episodes were surely longer. AtMost adds those too close to Than to tell.
+	Episodes int64 `json:"episodes"`
+	AtMost   int64 `json:"at_most"`
+	// PerHour is Episodes per hour of use, or 0 if none is recorded.
 	PerHour float64 `json:"per_hour"`
 }
 
-// LongerThan counts the episodes over a latency, to the nearest bucket.
+// LongerThan counts the episodes over a latency.
 func (p *ListenerProfile) LongerThan(d time.Duration) Rate {
 	rate := Rate{Than: MillisOf(d)}
+	if p.Episodes.Max <= d {
+		return rate
+	}
+	edge := report.BucketOf(d)
 	for bucket, n := range p.Episodes.Counts {
-		if p.Episodes.Max > d && (report.BucketMiddle(bucket) > d || bucket == report.BucketOf(p.Episodes.Max)) {
+		if bucket > edge {
 			rate.Episodes += n
 		}
 	}
+	rate.AtMost = rate.Episodes + p.Episodes.Counts[edge]
+	rate.Episodes = max(rate.Episodes, 1) // the longest is known exactly
 	rate.PerHour = PerHour(rate.Episodes, p.Hours)
 	return rate
 }

@@ -96,6 +96,9 @@ type ProfileQuery struct {
 	// Exactly one of Issue and Listener is set. Listener is a full function name.
 	Issue    string `json:"issue,omitempty"`
 	Listener string `json:"listener,omitempty"`
+	// NamedIn is the release whose numbering of closures Listener uses. By default
+	// it is the newest that has the name.
+	NamedIn string `json:"named_in,omitempty"`
 	// Speed is Slow if empty.
 	Speed Speed `json:"speed,omitempty"`
 	Scope Scope `json:"scope"`

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"path"
 	"strconv"
 	"time"
 
@@ -28,6 +29,12 @@ func Listeners(t *Terminal, profiles []issues.ListenerProfile, all bool) {
 			name := sourceOf(l.Source)
 			if !l.Own {
 				name = name.in(normal)
+			}
+			if l.File != "" {
+				name = join(" ", name, faint.of(path.Base(l.File)+":"+strconv.Itoa(l.Line)))
+			}
+			if l.Release != "" {
+				name = join(" ", name, plain("in "+l.Release))
 			}
 			rows.add(plain(thousands(l.Count)), latency(l.Inclusive.P50), latency(l.Inclusive.P95), latency(l.Inclusive.Max),
 				latency(l.Exclusive.P50), latency(l.Exclusive.P95), latency(l.Exclusive.Max), name)
@@ -65,11 +72,15 @@ func hours(h float64) string { return duration(time.Duration(h * float64(time.Ho
 func rateTable(p issues.ListenerProfile) table {
 	t := table{columns: []column{{"LONGER THAN", number}, {"EPISODES", number}, {"PER HOUR OF USE", number}}}
 	for _, rate := range p.Longer {
-		perHour := "-"
-		if p.Hours > 0 {
-			perHour = figure(rate.PerHour)
+		episodes, perHour := thousands(rate.Episodes), figure(rate.PerHour)
+		if rate.AtMost > rate.Episodes {
+			episodes += " to " + thousands(rate.AtMost)
+			perHour += " to " + figure(issues.PerHour(rate.AtMost, p.Hours))
 		}
-		t.add(millis(rate.Than), plain(thousands(rate.Episodes)), plain(perHour))
+		if p.Hours <= 0 {
+			perHour = "-"
+		}
+		t.add(millis(rate.Than), plain(episodes), plain(perHour))
 	}
 	return t
 }

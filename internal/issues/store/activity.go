@@ -114,6 +114,9 @@ func (b *batch) addUsage(r *run, usage *report.Usage) {
 	}
 	for _, timing := range usage.Timings {
 		of(timing.Source).timings.addTiming(timing)
+		if timing.File != "" {
+			b.declarations[declaration{sourceInRelease{r.release, b.sources.id(b.tx, timing.Source)}, timing.File, timing.Line}] = true
+		}
 	}
 	for _, baseline := range usage.Baselines {
 		a := of(baseline.Source)
@@ -121,6 +124,10 @@ func (b *batch) addUsage(r *run, usage *report.Usage) {
 		a.trees, a.vitals = append(a.trees, baseline.Trees...), append(a.vitals, baseline.Vitals...)
 	}
 	for source, a := range bySource {
+		b.noteCalls(r.release, source, nil)
+		for _, tree := range a.trees {
+			b.noteCalls(r.release, source, tree.Samples)
+		}
 		id, timings := b.sources.id(b.tx, source), a.timings.pack()
 		b.exec(`INSERT INTO activity (run, release, source, stretch, timings, vitals, trees) VALUES (?, ?, ?, ?, ?, ?, ?)`,
 			r.id, r.release, id, stretch, timings, packVitals(a.vitals...), b.packer.fastTrees(b.tx, a.trees))

@@ -18,6 +18,9 @@ type batch struct {
 	links     map[linkKey]*link
 	fastCalls map[fastCall]bool
 
+	closureCalls map[closureCall]bool
+	declarations map[declaration]bool
+
 	// added holds the lags that no tally counts yet, by id.
 	added map[int64]*lagRow
 	// shrunk holds the sites that lost a lag.
@@ -44,6 +47,9 @@ func newBatch(t *tx, tracer *blame.Tracer) *batch {
 		shrunk:    map[int64]bool{},
 		recounts:  map[string]bool{},
 		origins:   map[int64]string{},
+
+		closureCalls: map[closureCall]bool{},
+		declarations: map[declaration]bool{},
 	}
 }
 
@@ -71,6 +77,8 @@ func (b *batch) add(header report.Header, record report.Record) bool {
 // leaves depends on which records the database has, not on their order.
 func (b *batch) finish() {
 	b.saveRuns()
+	b.saveCalls()
+	b.saveDeclarations()
 	for _, id := range b.saveTotals() {
 		b.traceStored(id, b.untrace)
 	}

@@ -83,6 +83,7 @@ func (b *batch) addLag(r *run, seq uint32, lag *report.Lag) {
 		wait: lag.Wait, handling: lag.Handling, presentation: lag.Presentation, fatal: lag.Fatal, panicked: lag.Fatal && lag.Panicked,
 	}
 	body := b.packer.lagBody(b.tx, lag)
+	b.noteCalls(r.release, lag.Source, lag.Samples)
 	b.trace(r, row, lag)
 	row.id = b.exec(`
 		INSERT INTO lags (run, number, seq, release, at, wait, handling, presentation, fatal, panicked, source, site, contested, findings)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/lagmon/lagmon/internal/issues"
+	"github.com/lagmon/lagmon/internal/issues/symbol"
+	"github.com/lagmon/lagmon/internal/report"
 )
 
 // roundLatencies are those of ListenerProfile.Longer, in milliseconds.
@@ -24,12 +26,13 @@ func (db *DB) Listeners(ctx context.Context, asked issues.Scope) ([]issues.Liste
 		}
 		profiles := []issues.ListenerProfile{}
 		for _, app := range slices.Sorted(maps.Keys(byApp)) {
-			profiles = append(profiles, s.listenerProfile(app, byApp[app]))
+			profiles = append(profiles, s.listenerProfile(app, s.all.sort(byApp[app])))
 		}
 		return profiles
 	})
 }
 
+// listenerProfile takes the releases oldest first.
 func (s *scope) listenerProfile(app string, releases []int64) issues.ListenerProfile {
 	profile := issues.ListenerProfile{App: app, Listeners: []issues.Listener{}}
 	var active time.Duration
@@ -39,30 +42,87 @@ func (s *scope) listenerProfile(app string, releases []int64) issues.ListenerPro
 	}
 	profile.Hours = active.Hours()
 
-	bySource := map[int64]*timings{}
-	var source int64
-	var blob []byte
-	c := s.on("a").and("a.release"+inList, list(releases))
-	for range s.rows(into{&source, &blob}, "SELECT source, timings FROM "+s.timingsTable()+c.where(), c.args...) {
-		if bySource[source] == nil {
-			bySource[source] = new(timings)
+	declared, newest := s.declarationsIn(releases), releases[len(releases)-1]
+	profile.Episodes = s.fatalLatency(releases)
+	for _, row := range s.listenerRows(app, releases) {
+		profile.Episodes.Merge(row.episodes)
+		calls, own := row.listener()
+		at := declared[row.newest]
+		listener := issues.Listener{Source: *s.sources.value(s.tx, row.newest.source), Own: own, File: at.file, Line: at.line}
+		if row.newest.release != newest && symbol.Number(listener.Listener) != "" {
+			listener.Release = s.all.of(row.newest.release).name
 		}
-		bySource[source].addPacked(s.tx, blob)
-	}
-	for id, m := range bySource {
-		profile.Episodes.Merge(m.episodes)
-		calls, own := m.listener()
-		listener := issues.Listener{Source: *s.sources.value(s.tx, id), Own: own}
 		if listener.Count = calls.inclusive.Count(); listener.Count > 0 {
 			listener.Inclusive, listener.Exclusive = issues.QuantilesOf(calls.inclusive), issues.QuantilesOf(calls.exclusive)
 			profile.Listeners = append(profile.Listeners, listener)
 		}
 	}
 	slices.SortFunc(profile.Listeners, func(a, b issues.Listener) int {
-		return cmp.Or(cmp.Compare(b.Inclusive.Total, a.Inclusive.Total), compareSources(a.Source, b.Source))
+		return cmp.Or(cmp.Compare(b.Inclusive.Total, a.Inclusive.Total), compareSources(a.Source, b.Source), cmp.Compare(a.Release, b.Release))
 	})
 	for _, ms := range roundLatencies {
 		profile.Longer = append(profile.Longer, profile.LongerThan(ms*time.Millisecond))
 	}
 	return profile
+}
+
+// listenerRow sums one listener over releases.
+type listenerRow struct {
+	timings
+	newest sourceInRelease
+}
+
+func (s *scope) listenerRows(app string, releases []int64) map[listenerKey]*listenerRow {
+	var l lineages
+	if len(releases) > 1 {
+		l = s.followClosures(app)
+	}
+	rows := map[listenerKey]*listenerRow{}
+	var key sourceInRelease
+	var blob []byte
+	c := s.on("a").and("a.release"+inList, list(releases))
+	for range s.rows(into{&key.release, &key.source, &blob}, "SELECT release, source, timings FROM "+s.timingsTable()+c.where(), c.args...) {
+		id := s.listenerKey(l, key)
+		row := rows[id]
+		if row == nil {
+			row = &listenerRow{newest: key}
+			rows[id] = row
+		}
+		if s.all.of(key.release).rank > s.all.of(row.newest.release).rank {
+			row.newest = key
+		}
+		row.addPacked(s.tx, blob)
+	}
+	return rows
+}
+
+// fatalLatency has the episodes that never ended, and so are in no timing.
+func (s *scope) fatalLatency(releases []int64) (latency report.Histogram) {
+	c := s.on("l").and("fatal AND l.release"+inList, list(releases))
+	for _, d := range column[int64](s.tx, "SELECT "+lagLatency+" FROM lags l"+c.where(), c.args...) {
+		latency.Add(time.Duration(d))
+	}
+	return latency
+}
+
+// declaration is a row of declarations.
+type declaration struct {
+	sourceInRelease
+	file string
+	line int
+}
+
+func (b *batch) saveDeclarations() {
+	for d := range b.declarations {
+		b.exec(`INSERT OR IGNORE INTO declarations VALUES (?, ?, ?, ?)`, d.release, d.source, d.file, d.line)
+	}
+}
+
+func (t *tx) declarationsIn(releases []int64) map[sourceInRelease]declaration {
+	declared := map[sourceInRelease]declaration{}
+	var d declaration
+	for range t.rows(into{&d.release, &d.source, &d.file, &d.line}, "SELECT release, source, file, line FROM declarations WHERE release"+inList, list(releases)) {
+		declared[d.sourceInRelease] = d
+	}
+	return declared
 }

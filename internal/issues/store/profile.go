@@ -12,6 +12,7 @@ import (
 	"github.com/lagmon/lagmon/internal/cct"
 	"github.com/lagmon/lagmon/internal/issues"
 	"github.com/lagmon/lagmon/internal/issues/cause"
+	"github.com/lagmon/lagmon/internal/issues/symbol"
 	"github.com/lagmon/lagmon/internal/report"
 )
 
@@ -36,7 +37,7 @@ func (db *DB) Profile(ctx context.Context, q issues.ProfileQuery) (*issues.Profi
 			issue := s.find(q.Issue)
 			lags, baselines = s.lagsOf(issue), s.baselinesOf(issue)
 		} else {
-			lags, baselines = s.episodesOf(q.Listener)
+			lags, baselines = s.episodesOf(q.Listener, q.NamedIn)
 		}
 		p := newProfiler(s, q)
 		if q.Speed != issues.Fast {
@@ -51,31 +52,38 @@ func (db *DB) Profile(ctx context.Context, q issues.ProfileQuery) (*issues.Profi
 
 // baselinesOf returns the sources of an issue's lags in the releases in scope.
 // Where none of those has the issue, as after its fix, it returns the sources
-// of the last release that had it.
+// of the last release that had it, as the releases in scope name them.
 func (s *scope) baselinesOf(issue standing) []sourceInRelease {
 	y := s.loadTally(issue.id)
-	var inScope, carriedOver []sourceInRelease
+	var inScope, latest []sourceInRelease
 	reported := y.releases(s.all)
 	for key := range y.sources {
 		if _, ok := s.uses[key.release]; ok {
 			inScope = append(inScope, key)
 		}
-		for release := range s.uses {
-			if key.release == reported[len(reported)-1] && s.all.of(release).app == issue.app {
-				carriedOver = append(carriedOver, sourceInRelease{release, key.source})
-			}
+		if key.release == reported[len(reported)-1] {
+			latest = append(latest, key)
 		}
 	}
 	if len(inScope) == 0 {
-		return carriedOver
+		return s.counterparts(issue.app, latest)
 	}
 	return inScope
 }
 
-func (s *scope) episodesOf(listener string) (lags condition, baselines []sourceInRelease) {
+func (s *scope) episodesOf(listener, namedIn string) (lags condition, baselines []sourceInRelease) {
 	sources := column[int64](s.tx, `SELECT id FROM sources WHERE listener = ?`, listener)
 	if len(sources) == 0 {
 		s.fail(fmt.Errorf("listener %q: %w", listener, issues.ErrNotFound))
+	}
+	if symbol.Number(listener) != "" {
+		baselines = s.closureNamed(sources, namedIn)
+		var pairs []string
+		for _, key := range baselines {
+			pairs = append(pairs, fmt.Sprintf("%d %d", key.release, key.source))
+			sources = append(sources, key.source)
+		}
+		return s.on("l").and("l.source"+inList, list(sources)).and("(l.release || ' ' || l.source)"+inList, list(pairs)), baselines
 	}
 	for release := range s.uses {
 		for _, source := range sources {

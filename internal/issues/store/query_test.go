@@ -154,7 +154,7 @@ func TestListeners(t *testing.T) {
 	if l := p.Listeners; len(l) != 2 || l[0].Listener != "main.onSave" || l[1].Count != 20 || l[1].Inclusive.Max != 6 || !l[1].Own || p.Dropped != 2 {
 		t.Errorf("%s", asJSON(t, p))
 	}
-	equal(t, "longer", p.Longer[1:3], []issues.Rate{{Than: 50, Episodes: 10, PerHour: 200}, {Than: 100}})
+	equal(t, "longer", p.Longer[1:3], []issues.Rate{{Than: 50, Episodes: 10, AtMost: 10, PerHour: 200}, {Than: 100}})
 	profiles, err = r.Listeners(t.Context(), issues.Scope{Runs: last})
 	check(t, err)
 	equal(t, "episodes of one run", profiles[0].Episodes.Count(), 10)

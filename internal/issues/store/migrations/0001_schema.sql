@@ -101,6 +101,7 @@ CREATE TABLE lags (
     UNIQUE (run, number)
 );
 CREATE INDEX lags_by_site ON lags (site, release, run);
+CREATE INDEX lags_fatal ON lags (release) WHERE fatal;
 CREATE INDEX lags_contested ON lags (release, source) WHERE contested;
 
 -- The rest of a lag is apart, so that scanning lags stays cheap.
@@ -147,6 +148,24 @@ CREATE TABLE activity (
 );
 CREATE INDEX activity_by_source ON activity (release, source, run);
 CREATE INDEX activity_by_run ON activity (run, stretch);
+
+-- Where the app's callbacks are declared.
+CREATE TABLE declarations (
+    release INTEGER NOT NULL REFERENCES releases,
+    source  INTEGER NOT NULL REFERENCES sources,
+    file    TEXT NOT NULL,
+    line    INTEGER NOT NULL,
+    PRIMARY KEY (release, source, file, line)
+) WITHOUT ROWID;
+
+-- What the listeners that are closures call. Each also has a row with no callee.
+CREATE TABLE closure_calls (
+    release INTEGER NOT NULL REFERENCES releases,
+    source  INTEGER NOT NULL REFERENCES sources,
+    callee  TEXT NOT NULL,
+    own     INTEGER NOT NULL,
+    PRIMARY KEY (release, source, callee, own)
+) WITHOUT ROWID;
 
 -- What people decided. Rows are never deleted.
 
