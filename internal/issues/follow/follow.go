@@ -2,15 +2,7 @@
 // numbers a function's closures in source order, so one more renames the rest.
 package follow
 
-import (
-	"maps"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/lagmon/lagmon/internal/issues/symbol"
-)
+import "slices"
 
 // Closure is what one build's reports show of a listener that is a closure.
 type Closure struct {
@@ -18,6 +10,8 @@ type Closure struct {
 	Triggers []string
 	// Own are the app's functions that it called, and Foreign all others.
 	Own, Foreign []string
+	// Line is where it is declared, or 0.
+	Line int
 }
 
 // Build holds closures by name.
@@ -56,26 +50,35 @@ func (m *matcher) pair(old, name string) {
 
 type call struct{ family, callee string }
 
-func callers(b Build, calls func(*Closure) []string) map[call][]string {
-	found := map[call][]string{}
-	for name, c := range b {
-		family := parse(name).family
-		for _, callee := range calls(c) {
-			found[call{family, callee}] = append(found[call{family, callee}], name)
+// callers lists in source order.
+func callers(b Build, calls func(*Closure) []string) map[call][]place {
+	found := map[call][]place{}
+	for family, places := range families(b) {
+		for _, p := range places {
+			for _, callee := range calls(b[p.name()]) {
+				found[call{family, callee}] = append(found[call{family, callee}], p)
+			}
 		}
 	}
 	return found
 }
 
-// byCalls pairs closures that alone call some function in either build.
+// byCalls pairs the closures that call some function, if both builds have as
+// many of them, equally far apart.
 func (m *matcher) byCalls(calls func(*Closure) []string) {
 	pairs, forward, backward := map[[2]string]bool{}, map[string]int{}, map[string]int{}
 	before := callers(m.base, calls)
-	for c, names := range callers(m.next, calls) {
-		if olds := before[c]; len(olds) == 1 && len(names) == 1 && !pairs[[2]string{olds[0], names[0]}] {
-			pairs[[2]string{olds[0], names[0]}] = true
-			forward[olds[0]]++
-			backward[names[0]]++
+	for c, places := range callers(m.next, calls) {
+		olds := before[c]
+		if len(olds) != len(places) || !slices.EqualFunc(olds, places, func(a, b place) bool { return a.number-olds[0].number == b.number-places[0].number }) {
+			continue
+		}
+		for i, p := range places {
+			if pair := [2]string{olds[i].name(), p.name()}; !pairs[pair] {
+				pairs[pair] = true
+				forward[pair[0]]++
+				backward[pair[1]]++
+			}
 		}
 	}
 	for p := range pairs {
@@ -84,6 +87,9 @@ func (m *matcher) byCalls(calls func(*Closure) []string) {
 		}
 	}
 }
+
+// shift is how far a closure moved between builds.
+type shift struct{ numbers, lines int }
 
 // byNumber pairs the closures between two matches that moved by the same
 // number. The function's start is one such and, with toEnd, so is its last closure.
@@ -94,56 +100,32 @@ func (m *matcher) byNumber(toEnd bool) {
 		if len(olds) == 0 {
 			continue
 		}
-		shift, from := 0, 0
-		settle := func(to, nextShift int) {
-			for _, p := range places[from:to] {
-				if nextShift == shift {
-					m.pair(p.renumbered(-shift), p.renumbered(0))
-				}
-			}
-			shift, from = nextShift, to
-		}
+		var moved shift
+		from := 0
 		for i, p := range places {
-			if old := m.matches[p.renumbered(0)]; old != "" {
-				settle(i, p.number-parse(old).number)
+			old := m.matches[p.name()]
+			if old == "" {
+				continue
 			}
+			now := shift{p.number - parse(old).number, m.next[p.name()].Line - m.base[old].Line}
+			if now.numbers == moved.numbers {
+				m.pairAll(places[from:i], moved, false)
+			}
+			moved, from = now, i
 		}
-		if toEnd {
-			settle(len(places), places[len(places)-1].number-olds[len(olds)-1].number)
+		// A build that ends early may only have been used less. Lines must bear that out.
+		if end := places[len(places)-1].number - olds[len(olds)-1].number; toEnd && end <= moved.numbers {
+			m.pairAll(places[from:], moved, end < moved.numbers)
 		}
 	}
 }
 
-// place is a closure's name in parts, such as "main.run.func", 3 and ".1".
-type place struct {
-	family string
-	number int
-	inner  string
-}
-
-var digits = regexp.MustCompile(`[0-9]+`)
-
-func parse(name string) place {
-	suffix := symbol.Number(name)
-	at := digits.FindStringIndex(suffix)
-	if at == nil {
-		return place{family: name}
+func (m *matcher) pairAll(places []place, moved shift, checkLines bool) {
+	for _, p := range places {
+		name := p.name()
+		p.number -= moved.numbers
+		if a := m.base[p.name()]; a != nil && (!checkLines || a.Line > 0 && m.next[name].Line == a.Line+moved.lines) {
+			m.pair(p.name(), name)
+		}
 	}
-	number, _ := strconv.Atoi(suffix[at[0]:at[1]])
-	return place{strings.TrimSuffix(name, suffix[at[0]:]), number, suffix[at[1]:]}
-}
-
-func (p place) renumbered(by int) string { return p.family + strconv.Itoa(p.number+by) + p.inner }
-
-// families lists the closures of each function in source order.
-func families(b Build) map[string][]place {
-	found := map[string][]place{}
-	for _, name := range slices.Sorted(maps.Keys(b)) {
-		p := parse(name)
-		found[p.family] = append(found[p.family], p)
-	}
-	for _, places := range found {
-		slices.SortStableFunc(places, func(a, b place) int { return a.number - b.number })
-	}
-	return found
 }

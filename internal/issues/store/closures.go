@@ -91,7 +91,7 @@ func (s *scope) followClosures(app string) lineages {
 }
 
 func (t *tx) closuresIn(release int64) follow.Build {
-	build := follow.Build{}
+	build, declared := follow.Build{}, t.declarationsIn([]int64{release})
 	var c closureCall
 	for range t.rows(into{&c.source, &c.callee, &c.own}, `SELECT source, callee, own FROM closure_calls WHERE release = ?`, release) {
 		source := t.sources.value(t, c.source)
@@ -99,6 +99,7 @@ func (t *tx) closuresIn(release int64) follow.Build {
 			build[source.Listener] = new(follow.Closure)
 		}
 		closure := build[source.Listener]
+		closure.Line = max(closure.Line, declared[sourceInRelease{release, c.source}].line)
 		names, name := &closure.Foreign, c.callee
 		switch {
 		case c.callee == "":
