@@ -42,7 +42,7 @@ func (q Question) fetchSides(ctx context.Context, querier issues.Querier) (base,
 }
 
 func (q Question) queries() (base, next issues.ProfileQuery) {
-	next = issues.ProfileQuery{Issue: q.Issue, Listener: q.Listener, Scope: q.Scope, Speed: cmp.Or(q.Speed, issues.SlowAndFast)}
+	next = issues.ProfileQuery{Issue: q.Issue, Listener: q.Listener, NamedIn: q.Scope.Release, Scope: q.Scope, Speed: cmp.Or(q.Speed, issues.SlowAndFast)}
 	base = next
 	base.Scope.Release = cmp.Or(q.BaseRelease, q.Scope.Release)
 	if len(q.BaseSettings) > 0 {
