@@ -93,7 +93,7 @@ func (b *bench) fyneRunning(plain, woven string) error {
 			if err != nil {
 				return err
 			}
-			time.Sleep(3 * time.Second)
+			time.Sleep(5 * time.Second) // until start-up is on disk
 			const rest = 8 * time.Second
 			before := cpuTime(cmd.Process.Pid)
 			time.Sleep(rest)
@@ -106,6 +106,7 @@ func (b *bench) fyneRunning(plain, woven string) error {
 		}
 	}
 	b.compare("CPU at rest, % of a core", median(cpu[0]), median(cpu[1]))
+	b.row("its range over the runs\t%.2f-%.2f\t%.2f-%.2f", slices.Min(cpu[0]), slices.Max(cpu[0]), slices.Min(cpu[1]), slices.Max(cpu[1]))
 	b.compare("private memory at rest, MB", median(memory[0]), median(memory[1]))
 
 	cmd, err := start(woven)

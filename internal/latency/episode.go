@@ -25,8 +25,7 @@ type episode struct {
 	// presents marks a paint that shows the pending interaction.
 	presents bool
 	// painted marks a start-up that has shown its first frame.
-	painted  bool
-	panicked bool
+	painted bool
 
 	probes report.Probes
 	// measured marks one whose vitals are being read.
@@ -53,9 +52,12 @@ func (t *Tracker) beginEpisode(now int64, site *Site, code uintptr) Token {
 	if t.interaction.pending() {
 		t.usedNodes = t.interaction.endNode
 	}
-	id := t.markOf(site, site, code, nil)
-	if id == 0 {
-		id = t.markOf(site, site, 0, nil)
+	// Episodes that come thick and fast are mostly of one sort.
+	id := t.open[0].mark
+	if last := &t.marks.all[id]; last.site != site || last.code != code {
+		if id = t.markOf(site, site, code, nil); id == 0 {
+			id = t.markOf(site, site, 0, nil)
+		}
 	}
 	t.episode = episode{site: site, start: now, firstNode: t.usedNodes, name: id}
 	if site.Kind == report.Input {
@@ -97,9 +99,6 @@ func (t *Tracker) HeldInput(site *Site) {
 	t.running.Store(uint32(id))
 }
 
-// Panicking notes that a panic is unwinding the open episode.
-func (t *Tracker) Panicking() { t.episode.panicked = true }
-
 func (t *Tracker) thresholdOf(site *Site) int64 {
 	if site == &launchSite || site == &quitSite {
 		return int64(t.config.Build.StartupThreshold)
@@ -112,8 +111,9 @@ func (t *Tracker) endEpisode(now int64) {
 	// A literal would be built aside and copied, at a sixth of an episode's cost.
 	var own stretch
 	own.from, own.to, own.wait, own.handling = e.start, now, e.wait, now-e.start
-	own.name, own.postSite, own.fatal = e.name, e.post.site, e.panicked
+	own.name, own.postSite = e.name, e.post.site
 	own.sampled, own.lag = t.sampler.End(), own.handling >= t.thresholdOf(e.site)
+	own.fatal = own.lag && t.sampler.Panicking()
 	if own.probes = e.probes; e.measured {
 		t.endMeasuring(&own)
 	}

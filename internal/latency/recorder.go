@@ -10,6 +10,9 @@ import (
 // DrainInterval is how often Recorder.Drain should be called.
 const DrainInterval = 250 * time.Millisecond
 
+// settleTime is enough drains for a freeze that has ended to be settled.
+const settleTime = 3 * int64(DrainInterval)
+
 // Recorder turns what a Tracker publishes into records. Its methods must all
 // be called from one goroutine, which is not the UI's.
 type Recorder struct {
@@ -33,6 +36,9 @@ type Recorder struct {
 	// lagEnd is the end of the latest lag that was not a backlog.
 	lagEnd int64
 
+	// lastEpisode is what the sampler last said of the episode, and busyAt when
+	// that last changed or was open.
+	lastEpisode, busyAt int64
 	// putOff counts the drains in a row that have waited for the sampler.
 	putOff int
 
@@ -50,6 +56,13 @@ func NewRecorder(t *Tracker, machine Machine, started int64, write func(report.B
 
 // Drain writes what has happened since the last call.
 func (r *Recorder) Drain(now int64) {
+	// While no episode begins, there is nothing to do but finish what is pending.
+	if episode := r.tracker.sampler.Episode(); episode != r.lastEpisode || episode > 0 {
+		r.lastEpisode, r.busyAt = episode, now
+	} else if now-r.busyAt > settleTime && r.usageStart > r.busyAt && r.tracker.out.stretches.free() == ringSize {
+		r.rest(now)
+		return
+	}
 	// Just after a pause, the sampler may not yet have said that there was one.
 	if r.tracker.sampler.LateSince(now) > 0 && r.putOff < 2 {
 		r.putOff++

@@ -64,7 +64,8 @@ func runningRig(t *testing.T) *rig {
 type rigSampler struct{ *rig }
 
 func (r rigSampler) Begin(now int64) { r.open, r.sampled, r.probes = now, false, 0 }
-func (r rigSampler) End() bool       { r.open = -1; return r.sampled }
+func (r rigSampler) End() bool       { r.open = -r.open; return r.sampled }
+func (r rigSampler) Panicking() bool { return false }
 func (r rigSampler) Episode() int64  { return r.open }
 
 func (r rigSampler) Deepen(probes report.Probes, _ uintptr) { r.probes = probes }

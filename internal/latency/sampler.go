@@ -12,10 +12,12 @@ type Sampler interface {
 	// Deepen switches probes on until the open episode ends. follow is the go
 	// statement of the goroutines to follow.
 	Deepen(probes report.Probes, follow uintptr)
+	// Panicking reports whether a panic is unwinding the UI goroutine.
+	Panicking() bool
 	// Read takes a reading on the UI goroutine.
 	Read(*Reading)
 
-	// Episode returns the start of the open episode, or a negative number.
+	// Episode returns the start of the open episode, or minus that of the last.
 	Episode() int64
 	// LateSince returns by how much the sampler is oversleeping, or else last
 	// overslept if that was after a moment.

@@ -19,6 +19,7 @@ func usageInterval(age int64) int64 {
 const (
 	observeInterval = int64(time.Second)
 	pointInterval   = int64(5 * time.Second)
+	restInterval    = int64(15 * time.Second)
 )
 
 // usage is what the Recorder has gathered for the next Usage record.
@@ -35,6 +36,15 @@ type usage struct {
 	// around is the latest levels, and heapWritten the heap when its sites were last written.
 	around      report.Vitals
 	heapWritten int64
+}
+
+// rest stands in for a drain while the app is idle.
+func (r *Recorder) rest(now int64) {
+	r.reviewProbes(now)
+	if r.usageStart = now; now-r.observedAt >= restInterval {
+		r.machine.Observe(now)
+		r.observedAt, r.pointAt = now, now
+	}
 }
 
 // keepUsage gathers, and writes a record if one is due or forced.

@@ -54,13 +54,9 @@ func BeginPosted(site *latency.Site, code uintptr, post latency.Post) latency.To
 
 // End closes what a Begin function opened.
 func End(token latency.Token) {
-	if token == 0 {
-		return
+	if token != 0 {
+		tracker.End(now(), token)
 	}
-	if token == 1 && probe.Panicking() {
-		tracker.Panicking()
-	}
-	tracker.End(now(), token)
 }
 
 // NewPost notes when and where a function is posted, on any goroutine.
@@ -98,9 +94,6 @@ func LoopBegins() {
 // LoopEnds says that the event loop is shutting down, or panicking.
 func LoopEnds() {
 	if watching() {
-		if probe.Panicking() {
-			tracker.Panicking()
-		}
 		tracker.LoopEnds(now())
 	}
 }

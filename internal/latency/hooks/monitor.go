@@ -93,9 +93,6 @@ func exit(panicked bool) {
 		crashed.Store(true)
 	}
 	if watching() {
-		if panicked {
-			tracker.Panicking()
-		}
 		tracker.Finish(now())
 	}
 	probe.Stop()

@@ -15,6 +15,7 @@ type wovenSampler struct {
 
 func (*wovenSampler) Begin(now int64) { probe.Begin(now) }
 func (*wovenSampler) End() bool       { return probe.End() }
+func (*wovenSampler) Panicking() bool { return probe.Panicking() }
 func (*wovenSampler) Episode() int64  { return probe.Episode() }
 
 func (*wovenSampler) Func(pc uintptr) (name, file string) { return probe.Func(pc) }

@@ -65,7 +65,7 @@ func Begin(now int64)
 //go:linkname End runtime.lagmonEnd
 func End() (sampled bool)
 
-// Episode returns the start of the open episode, or a negative number.
+// Episode returns the start of the open episode, or minus that of the last.
 //
 //go:linkname Episode runtime.lagmonEpisode
 func Episode() int64
