@@ -132,7 +132,7 @@ func (a *app) roots(goroot, agentDir string, trimmed bool) []latency.Root {
 			if holdsMain { // one of the toolkit's own demos
 				roots = append(roots, root(m, strings.TrimPrefix(a.main.ImportPath, m.Path), report.App))
 			}
-		case holdsMain || m.describe().Version == "":
+		case holdsMain || m.describe().Version == "" && !slices.ContainsFunc(a.toolkit.Beneath, func(prefix string) bool { return strings.HasPrefix(m.Path, prefix) }):
 			roots = append(roots, root(m, "", report.App))
 		default:
 			roots = append(roots, root(m, "", report.Library))

@@ -12,6 +12,7 @@ var Fyne = &Toolkit{
 	Name: "Fyne", Module: fyneModule, Oldest: "v2.6.0", Supported: "Fyne 2.6 and 2.7",
 	Loop:        fyneDriver.Package,
 	LoopMissing: "it must import " + fyneModule + "/app, and be built for the desktop, without the tags ci and mobile",
+	Beneath:     []string{"github.com/go-gl/"},
 	Rules: []rewrite.Rules{
 		fyneDriver,
 		{

@@ -14,7 +14,10 @@ type Toolkit struct {
 	// Loop is the package that holds the event loop. Without it in the build,
 	// nothing would be recorded; LoopMissing says how that comes about.
 	Loop, LoopMissing string
-	Rules             []rewrite.Rules
+	// Beneath lists the prefixes of the modules that call the toolkit with events.
+	// They are on every stack, so even a local copy must not pass for the app.
+	Beneath []string
+	Rules   []rewrite.Rules
 }
 
 func episode(kind report.Kind, event string) rewrite.Site {
