@@ -64,16 +64,25 @@ func outsider(lag *report.Lag, account *cause.Account, other report.Frame) (root
 	case account.Machine:
 		return machineRoot, &report.Frame{Function: Machine}
 	case account.Flood:
-		for s := lag.PostedFrom; s != nil; s = s.Caller {
-			if s.Frame.Origin == report.App {
-				return floodRoot, s.Frame
-			}
-		}
-		return floodRoot, listenerFrame(lag, lag.Source)
+		return floodRoot, cmp.Or(poster(lag.PostedFrom), listenerFrame(lag, lag.Source))
 	case account.Crowded():
 		return rivalRoot, new(cmp.Or(other, report.Frame{Function: Threads, Origin: report.App}))
 	}
 	return "", nil
+}
+
+// poster returns the app's call that posted. Where the toolkit or a library
+// posts by itself, it is their outermost call.
+func poster(from *report.Stack) (outermost *report.Frame) {
+	for s := from; s != nil; s = s.Caller {
+		if s.Frame.Origin == report.App {
+			return s.Frame
+		}
+		if s.Frame.Origin != report.Std {
+			outermost = s.Frame
+		}
+	}
+	return outermost
 }
 
 // listenerFrame stands in where no stack shows a culprit.

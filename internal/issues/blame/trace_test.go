@@ -58,3 +58,14 @@ func TestAnyLagHasAWellFormedTrace(t *testing.T) {
 		}
 	})
 }
+
+func TestPoster(t *testing.T) {
+	root, do := &report.Frame{Function: "runtime.main", Origin: report.Std}, &report.Frame{Function: "ui.Do", Origin: report.Toolkit}
+	own, watcher := &report.Frame{Function: "main.load", Origin: report.App}, &report.Frame{Function: "ui.watchTheme", Origin: report.Toolkit}
+	if got := poster(report.NewStack(root, watcher, own, do)); got != own {
+		t.Errorf("the app posts, and %v is blamed", got)
+	}
+	if got := poster(report.NewStack(root, watcher, do)); got != watcher {
+		t.Errorf("the toolkit posts, and %v is blamed", got)
+	}
+}
