@@ -33,11 +33,6 @@ func (c Cost) Plus(other Cost) Cost {
 	return Cost{c.Time + other.Time, c.Samples + other.Samples}
 }
 
-// Minus returns what is left of c without other.
-func (c Cost) Minus(other Cost) Cost {
-	return Cost{c.Time - other.Time, c.Samples - other.Samples}
-}
-
 // Tree is a calling context tree with a node for each line that calls or runs.
 // It holds no pointer per node, so that millions cost the collector nothing.
 // Use New or Decode to get one.

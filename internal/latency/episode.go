@@ -100,7 +100,7 @@ func (t *Tracker) HeldInput(site *Site) {
 }
 
 func (t *Tracker) thresholdOf(site *Site) int64 {
-	if site == &launchSite || site == &quitSite {
+	if site.tentative() {
 		return int64(t.config.Build.StartupThreshold)
 	}
 	return t.threshold

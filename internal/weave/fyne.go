@@ -26,7 +26,7 @@ var Fyne = &Toolkit{
 		{
 			Package: fyneModule + "/internal/animation",
 			// The runner skips this function while nothing is animated.
-			Entries:   []rewrite.Entry{{In: "(*Runner).runOneFrame", Hook: rewrite.Hook{Site: episode(report.Animation, "animation")}}},
+			Entries:   []rewrite.Entry{{In: "(*Runner).runOneFrame", Hook: rewrite.Hook{Site: Episode(report.Animation, "animation")}}},
 			Callbacks: &rewrite.Callbacks{},
 		},
 		{
@@ -89,7 +89,7 @@ var fyneDriver = rewrite.Rules{
 		passiveInput("(*window).processFocused", "focus"),
 		passiveInput("(*window).processResized", "resize"),
 		passiveInput("(*window).processMoved", "window move"),
-		{In: "(*window).waitForDoubleTapEnded", Hook: rewrite.Hook{Site: episode(report.Input, "click"), Before: "lagmonHeldInput($site)"}},
+		{In: "(*window).waitForDoubleTapEnded", Hook: rewrite.Hook{Site: Episode(report.Input, "click"), Before: "lagmonHeldInput($site)"}},
 		// Showing or resizing a window paints it there and then.
 		{In: "(*gLDriver).repaintWindow", Hook: rewrite.Hook{
 			Site: rewrite.Site{Kind: report.Paint, Role: report.RolePaint, Name: "repaint"}, Before: "lagmonWindow(w)", Begin: fyneBeginPaint,
@@ -100,19 +100,19 @@ var fyneDriver = rewrite.Rules{
 		{In: fyneLoop, Callee: "time.NewTicker", Hook: rewrite.Hook{Before: "lagmonLoopBegins(); defer lagmonLoopEnds()"}},
 		{In: fyneLoop, Callee: "d.Terminate", Hook: rewrite.Hook{Before: "lagmonLoopEnds()"}},
 		{In: fyneLoop, Callee: "f.f", Hook: rewrite.Hook{
-			Site: episode(report.Posted, "post"), Begin: "lagmonBeginPosted($site, lagmonCode(f.f), f.lagmonPost)",
+			Site: Episode(report.Posted, "post"), Begin: "lagmonBeginPosted($site, lagmonCode(f.f), f.lagmonPost)",
 		}},
 		{In: fyneLoop, Callee: "d.pollEvents", Hook: rewrite.Hook{Before: "lagmonPollBegins()", After: "lagmonPollEnds()"}},
-		{In: fyneLoop, Callee: "w.fitContent", Hook: rewrite.Hook{Site: episode(report.Paint, "layout")}},
+		{In: fyneLoop, Callee: "w.fitContent", Hook: rewrite.Hook{Site: Episode(report.Paint, "layout")}},
 		{In: fyneLoop, Callee: "d.drawSingleFrame", Hook: rewrite.Hook{After: "lagmonFrameDone(len(funcQueue.Out()) > 0)"}},
-		{In: "(*gLDriver).drawSingleFrame", Callee: "w.RunWithContext", Hook: rewrite.Hook{Site: episode(report.Paint, "paint"), Begin: fyneBeginPaint}},
+		{In: "(*gLDriver).drawSingleFrame", Callee: "w.RunWithContext", Hook: rewrite.Hook{Site: Episode(report.Paint, "paint"), Begin: fyneBeginPaint}},
 		{In: "(*gLDriver).repaintWindow", Callee: "view.SwapBuffers", Hook: rewrite.Hook{
 			// A hidden window never has the focus, and no system says more.
 			Before: "lagmonPresenting(curWindow == w)",
 			Site:   rewrite.Site{Role: report.RolePaint, Name: "swap buffers"}, Begin: "lagmonBegin($site, 0, nil)",
 		}},
 		{In: "(*window).SetOnDropped", Callee: "dropped", Hook: rewrite.Hook{
-			Site: episode(report.Input, "drop"), Begin: "lagmonBegin($site, lagmonCode(dropped), nil)",
+			Site: Episode(report.Input, "drop"), Begin: "lagmonBegin($site, lagmonCode(dropped), nil)",
 		}},
 	},
 	Queue: "funcData",

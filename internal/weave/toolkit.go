@@ -20,12 +20,13 @@ type Toolkit struct {
 	Rules   []rewrite.Rules
 }
 
-func episode(kind report.Kind, event string) rewrite.Site {
+// Episode is a site at which a dispatch begins.
+func Episode(kind report.Kind, event string) rewrite.Site {
 	return rewrite.Site{Kind: kind, Role: report.RoleEpisode, Name: event}
 }
 
 func input(function, event string) rewrite.Entry {
-	return rewrite.Entry{In: function, Hook: rewrite.Hook{Site: episode(report.Input, event)}}
+	return rewrite.Entry{In: function, Hook: rewrite.Hook{Site: Episode(report.Input, event)}}
 }
 
 func passiveInput(function, event string) rewrite.Entry {

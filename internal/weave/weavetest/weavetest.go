@@ -41,10 +41,6 @@ func WriteApp(dir string, files map[string]string) error {
 	return nil
 }
 
-func episode(kind report.Kind, event string) rewrite.Site {
-	return rewrite.Site{Kind: kind, Role: report.RoleEpisode, Name: event}
-}
-
 // Toolkit has the rules for tinyloop.
 var Toolkit = &weave.Toolkit{
 	Name: "tinyloop", Module: Loop, Oldest: "v1.0.0", Supported: "tinyloop 1", Loop: Loop,
@@ -52,18 +48,18 @@ var Toolkit = &weave.Toolkit{
 		Package: Loop,
 		Entries: []rewrite.Entry{
 			{In: "Run", Hook: rewrite.Hook{Before: "lagmonLoopBegins(); defer lagmonLoopEnds()"}},
-			{In: "Click", Hook: rewrite.Hook{Site: episode(report.Input, "click")}},
+			{In: "Click", Hook: rewrite.Hook{Site: weave.Episode(report.Input, "click")}},
 			{In: "Invalidate", Hook: rewrite.Hook{Before: "lagmonDirty(lagmonSurface(&window))"}},
 		},
 		Calls: []rewrite.Call{
 			{In: "Run", Callee: "script"}, // not a listener
-			{In: "Tick", Callee: "step", Hook: rewrite.Hook{Site: episode(report.Animation, "animation")}},
+			{In: "Tick", Callee: "step", Hook: rewrite.Hook{Site: weave.Episode(report.Animation, "animation")}},
 			{In: "Layout", Callee: "f", Hook: rewrite.Hook{Site: rewrite.Site{Role: report.RoleLayout, Name: "layout"}}},
 			{In: "Drain", Callee: "next.f", Hook: rewrite.Hook{
-				Site: episode(report.Posted, "post"), Begin: "lagmonBeginPosted($site, lagmonCode(next.f), next.lagmonPost)",
+				Site: weave.Episode(report.Posted, "post"), Begin: "lagmonBeginPosted($site, lagmonCode(next.f), next.lagmonPost)",
 			}},
 			{In: "paintIfNeeded", Callee: "paint", Hook: rewrite.Hook{
-				Site: episode(report.Paint, "paint"), Begin: "lagmonBeginPaint($site, lagmonSurface(&window))",
+				Site: weave.Episode(report.Paint, "paint"), Begin: "lagmonBeginPaint($site, lagmonSurface(&window))",
 			}},
 			{In: "Frame", Callee: "paintIfNeeded", Hook: rewrite.Hook{After: "lagmonFrameDone(len(queue) > 0)"}},
 		},
